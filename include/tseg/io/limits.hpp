@@ -1,0 +1,14 @@
+#pragma once
+
+#include <tseg/core/index.hpp>
+
+namespace tseg::io {
+
+// Past one of these, a reader throws `TooLarge` at once.
+inline constexpr Index max_columns = 100'000;
+inline constexpr Index max_field_bytes = Index{1} << 20;
+inline constexpr Index max_line_bytes = Index{16} << 20;
+inline constexpr Index max_json_bytes = Index{512} << 20;
+inline constexpr int max_json_depth = 64;
+
+}  // namespace tseg::io

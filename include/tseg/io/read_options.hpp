@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <tseg/core/index.hpp>
+#include <tseg/core/progress.hpp>
+
+namespace tseg::io {
+
+enum class DateOrder { day_first, month_first, year_first };
+
+/// What is left unset is worked out from the file. Messages name these as the program's flags: `--decimal`.
+struct ReadOptions {
+  std::string encoding = "UTF-8";    ///< Any name that iconv knows.
+  std::optional<char> separator;     ///< A space means runs of blanks; a line break, a single column.
+  std::optional<char> decimal;       ///< A point or a comma.
+  std::optional<DateOrder> dates;    ///< For dates such as 01/02/2024.
+  std::optional<bool> header;        ///< Whether the first row, after `skip`, names the columns.
+  Index skip = 0;                    ///< Lines to pass over at the top.
+  std::vector<std::string> missing;  ///< Marks of a missing value beyond the usual ones, such as -999.
+  Progress progress;
+};
+
+/// Which columns make a series: names in any letter case, or numbers from 1.
+struct SeriesColumns {
+  std::string time;                  ///< By default it is found; "none" for no time column.
+  std::vector<std::string> columns;  ///< By default every numeric column that is not the time or an input.
+  std::vector<std::string> inputs;   ///< They follow `columns` among the values.
+};
+
+}  // namespace tseg::io
