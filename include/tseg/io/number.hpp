@@ -1,0 +1,108 @@
+#pragma once
+
+#include <cmath>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <fast_float/fast_float.h>
+
+#include <tseg/io/text.hpp>
+
+namespace tseg::io::detail {
+
+inline bool is_missing_mark(std::string_view cell) {
+  return cell.empty() ||
+         is_one_of(cell, "na n/a n.a. nan -nan nat null none nil missing - -- --- – — ? . #n/a #na <na> \\n");
+}
+
+/// A finite number as programs write it.
+inline bool parse_plain(std::string_view cell, char decimal, double& value) {
+  const char* end = cell.data() + cell.size();
+  const auto result = fast_float::from_chars_advanced(
+      cell.data(), end, value, fast_float::parse_options(fast_float::chars_format::general, decimal));
+  return result.ec == std::errc{} && result.ptr == end && std::isfinite(value);
+}
+
+/// Removes the marks between thousands, if each stands where it should.
+inline std::string without_groups(std::string_view cell, char decimal) {
+  const auto take_digits = [&cell] {
+    const std::string_view digits = cell.substr(0, cell.find_first_not_of("0123456789"));
+    cell.remove_prefix(digits.size());
+    return digits;
+  };
+  std::string result(take_digits());
+  if (!result.empty() && result.size() <= 3 && result[0] != '0') {
+    for (const char* mark : {decimal == '.' ? "," : ".", " ", "\u00A0", "\u202F", "'", "’"}) {
+      if (!cell.starts_with(mark)) continue;
+      while (strip_prefix(cell, mark)) {
+        const std::string_view group = take_digits();
+        if (group.size() != 3) return {};
+        result += group;
+      }
+      break;
+    }
+  }
+  return result.append(cell);
+}
+
+/// A finite number, also as spreadsheets show it: +5, (5), 5-, −5, 1,234.5, $5, 5 € or 5%, which is 0.05.
+inline std::optional<double> parse_number(std::string_view cell, char decimal) {
+  double value = 0;
+  if (parse_plain(cell, decimal, value)) return value;
+  const auto strip_minus = [&cell] { return strip_prefix(cell, "-") || strip_prefix(cell, "−"); };
+  bool negative = cell.starts_with('(')
+                      ? strip_suffix(cell, ")") && strip_prefix(cell, "(")
+                      : !strip_prefix(cell, "+") && (strip_minus() || strip_suffix(cell, "-"));
+  const bool percent = strip_suffix(cell, "%");
+  for (const char* sign : {"$", "€", "£", "¥"}) {
+    if (strip_prefix(cell, sign) || strip_suffix(cell, sign)) negative = negative || strip_minus();
+  }
+  strip_suffix(cell, "\u00A0");
+  strip_prefix(cell, "\u00A0");
+  cell = trim(cell);
+  if (cell.empty() || !(is_digit(cell[0]) || cell[0] == decimal)) return {};
+  if (!parse_plain(without_groups(cell, decimal) + (percent ? "e-2" : ""), decimal, value)) return {};
+  return negative ? -value : value;
+}
+
+/// Why a cell could not be read: the rest of a sentence that begins with the cell. Null if it could.
+using Fault = const char*;
+
+/// Reads one column's numbers. The first that shows a decimal mark settles it for the rest.
+struct NumberParser {
+  char decimal = 0;           ///< 0 until it is known.
+  bool doubts_point = false;  ///< Whether 1.234 may well be over a thousand.
+  bool doubts_comma = true;   ///< The same for 1,234.
+
+  static constexpr Fault not_a_number = "is not a number; correct it, or name it with --missing";
+
+  /// Gives NaN for a missing value.
+  Fault read(std::string_view cell, double& value) {
+    if (parse_plain(cell, decimal, value)) [[likely]] {
+      return nullptr;
+    }
+    return read_unusual(cell, value);
+  }
+
+ private:
+  Fault read_unusual(std::string_view cell, double& value) {
+    value = NAN;
+    if (is_missing_mark(cell)) return nullptr;
+    const auto by_point = parse_number(cell, '.'), by_comma = parse_number(cell, ',');
+    if (!by_point && !by_comma) return not_a_number;
+    if (decimal == 0 && by_point != by_comma) {
+      const bool has_comma = cell.find(',') != cell.npos;
+      if (by_point && by_comma && (has_comma ? doubts_comma : doubts_point)) {
+        return "may have decimals or thousands; give --decimal point or --decimal comma";
+      }
+      decimal = by_comma && (!by_point || has_comma) ? ',' : '.';
+    }
+    const auto& number = decimal == ',' ? by_comma : by_point;
+    if (!number) return "has another decimal mark than its column; correct it, or give --decimal";
+    value = *number;
+    return nullptr;
+  }
+};
+
+}  // namespace tseg::io::detail

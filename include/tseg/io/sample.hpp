@@ -1,0 +1,159 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <tseg/io/fields.hpp>
+#include <tseg/io/lines.hpp>
+#include <tseg/io/number.hpp>
+#include <tseg/io/stamp.hpp>
+
+// The top of a file, and how to tell its separator.
+namespace tseg::io::detail {
+
+enum class CellKind { missing, number, stamp, word };
+
+inline CellKind kind_of(std::string_view cell) {
+  if (parse_number(cell, '.') || parse_number(cell, ',')) return CellKind::number;
+  if (is_missing_mark(cell)) return CellKind::missing;
+  return is_stamp(cell) ? CellKind::stamp : CellKind::word;
+}
+
+inline bool is_data(CellKind kind) { return kind == CellKind::number || kind == CellKind::stamp; }
+
+struct SampleRow {
+  Index line = 0, last_line = 0;
+  bool comment = false, quoted = false;
+  std::vector<std::string> cells;
+  std::vector<CellKind> kinds;
+
+  std::size_t filled() const {
+    return cells.size() - static_cast<std::size_t>(std::ranges::count(cells, ""));
+  }
+
+  /// Without the empty cells at its end.
+  std::size_t extent() const {
+    std::size_t size = cells.size();
+    while (size > 0 && cells[size - 1].empty()) --size;
+    return size;
+  }
+};
+
+/// The rows of `lines` that are not blank. A comment is split too, since it may be the header.
+inline std::vector<SampleRow> sample_rows(Lines lines, Dialect dialect,
+                                          const std::vector<std::string>& missing) {
+  std::vector<SampleRow> rows;
+  for (Fields fields(dialect); lines.next();) {
+    const std::string_view line = lines.current();
+    SampleRow row{.line = lines.number(), .comment = is_comment(line), .quoted = line.starts_with('"')};
+    if (row.comment) {
+      fields.split(line.substr(std::min(line.find_first_not_of("#` "), line.size())));
+    } else {
+      fields.split(lines);
+    }
+    row.last_line = lines.number();
+    for (const std::string_view cell : fields.cells) {
+      row.cells.emplace_back(cell);
+      row.kinds.push_back(std::ranges::count(missing, cell) > 0 ? CellKind::missing : kind_of(cell));
+    }
+    if (row.filled() > 0 || (row.quoted && row.cells.size() == 1)) rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+/// The commonest number of cells. Later rows count for more, since what is not data stands at the top.
+inline std::size_t usual_width(const std::vector<SampleRow>& rows) {
+  std::map<std::size_t, double> votes;
+  double weight = 10;
+  for (const SampleRow& row : rows) {
+    if (!row.comment) votes[row.cells.size()] += std::ranges::any_of(row.kinds, is_data) ? ++weight : 1;
+  }
+  if (votes.empty()) return 0;
+  return std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; })->first;
+}
+
+/// Whether a row of that width, with only words, could name the columns.
+inline bool has_names(const std::vector<SampleRow>& rows, std::size_t width) {
+  return std::ranges::any_of(rows, [&](const SampleRow& row) {
+    return !row.comment && row.cells.size() == width && std::ranges::none_of(row.kinds, is_data) &&
+           std::ranges::count(row.kinds, CellKind::word) > 0;
+  });
+}
+
+/// How much of the text becomes numbers and dates in rows of one width.
+inline double fitness(const std::vector<SampleRow>& rows, Dialect dialect) {
+  const std::size_t width = usual_width(rows);
+  if (width < 2 && dialect.separator != '\n') return 0;
+  double bytes = 0.1;
+  for (const SampleRow& row : rows) {
+    for (std::size_t i = 0; i < row.cells.size() && !row.comment; ++i) {
+      const double size = row.kinds[i] == CellKind::word ? 0 : static_cast<double>(row.cells[i].size()) + 1;
+      bytes += row.cells.size() == width ? size : size / 2;
+    }
+  }
+  const double prior = dialect.separator == '\n' ? 0.6 : dialect.separator == ' ' ? 0.7 : 1;
+  return bytes * prior * (has_names(rows, width) ? 2 : 1);
+}
+
+/// Rows such as 3,25 are two whole numbers, or one number with a decimal comma.
+enum class Pairs { columns, decimals, ambiguous };
+
+inline Pairs judge_pairs(const std::vector<SampleRow>& rows) {
+  if (has_names(rows, 2)) return Pairs::columns;
+  Index count = 0, long_fractions = 0;
+  bool increasing = true, leading_zero = false, lone = false;
+  double last = -infinity;
+  for (const SampleRow& row : rows) {
+    if (row.comment || std::ranges::none_of(row.kinds, is_data)) continue;
+    double whole = 0;
+    if (row.cells.size() > 2 || !parse_plain(row.cells[0], 0, whole)) return Pairs::columns;
+    increasing = increasing && whole > std::exchange(last, whole);
+    lone = lone || row.cells.size() == 1;
+    if (row.cells.size() == 1) continue;
+    const std::string& fraction = row.cells[1];
+    if (fraction.empty() || !std::ranges::all_of(fraction, is_digit)) return Pairs::columns;
+    ++count;
+    long_fractions += fraction.size() > 1;
+    leading_zero = leading_zero || (fraction.size() > 1 && fraction[0] == '0') || row.cells[0] == "-0";
+  }
+  if (count == 0) return Pairs::columns;
+  if (leading_zero) return Pairs::decimals;
+  if (has_names(rows, 1)) return increasing && count > 2 ? Pairs::ambiguous : Pairs::decimals;
+  // One fraction in ten begins with a zero.
+  if (increasing || (long_fractions >= 100 && !lone)) return Pairs::columns;
+  return Pairs::ambiguous;
+}
+
+/// The separator under which the sample is most like a table.
+inline Dialect find_dialect(const Lines& sample, std::string_view text, const ReadOptions& options) {
+  const auto rows_under = [&](Dialect dialect) {
+    return sample_rows(Lines(text, sample.name(), sample.number()), dialect, options.missing);
+  };
+  Dialect best{options.separator.value_or('\n')};
+  double best_fitness = 0;
+  for (const Dialect dialect : {Dialect{'\t'}, {';'}, {','}, {'|'}, {' ', true}, {' '}, {'\n'}}) {
+    const char separator = dialect.separator;
+    if (options.separator.value_or(separator) != separator) continue;
+    if (text.find_first_of(separator == ' ' ? " \t" : std::string(1, separator)) == text.npos) continue;
+    if (dialect.joins_clocks && text.find(':') == text.npos) continue;
+    const double score = fitness(rows_under(dialect), dialect);
+    if (score > best_fitness) best = dialect, best_fitness = score;
+  }
+  const bool bare_commas = text.find(',') != text.npos && text.find('"') == text.npos;
+  if (options.separator || !bare_commas || (best.separator != ',' && best.separator != '\n')) return best;
+  const auto rows = rows_under({','});
+  const Pairs pairs = judge_pairs(rows);
+  if (pairs == Pairs::columns) return best;
+  if (pairs == Pairs::decimals || options.decimal)
+    return {options.decimal == '.' && !has_names(rows, 1) ? ',' : '\n'};
+  const auto pair =
+      std::ranges::find_if(rows, [](auto& row) { return row.cells.size() == 2 && is_data(row.kinds[0]); });
+  fail(sample.name(), ", line ", pair->line, ": ", in_quotes(pair->cells[0] + ',' + pair->cells[1]),
+       " may be two columns or one number; give --separator comma or --decimal comma");
+}
+
+}  // namespace tseg::io::detail

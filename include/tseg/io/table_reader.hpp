@@ -1,0 +1,219 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <tseg/io/columns.hpp>
+#include <tseg/io/fields.hpp>
+#include <tseg/io/header.hpp>
+#include <tseg/io/lines.hpp>
+#include <tseg/io/read_options.hpp>
+#include <tseg/io/sample.hpp>
+
+namespace tseg::io {
+namespace detail {
+
+/// How many rows are looked at before the first is given out: of a whole file, and of a live stream.
+inline constexpr Index file_lookahead = 1000, stream_lookahead = 16;
+
+/// A parser for each column. A column whose numbers do not show their decimal mark takes the others'.
+inline std::vector<NumberParser> number_parsers(std::span<const SampleRow> rows, std::size_t width,
+                                                char separator, std::optional<char> decimal) {
+  if (decimal) return {width, NumberParser{*decimal}};
+  struct Evidence {
+    Index points = 0, commas = 0;
+    bool whole = false;
+  };
+  std::vector<Evidence> columns(width);
+  Evidence file;
+  for (const SampleRow& row : rows) {
+    for (std::size_t i = 0; i < std::min(width, row.cells.size()) && !row.comment; ++i) {
+      if (row.kinds[i] != CellKind::number) continue;
+      const auto by_point = parse_number(row.cells[i], '.'), by_comma = parse_number(row.cells[i], ',');
+      for (Evidence* evidence : {&columns[i], &file}) {
+        evidence->points += !by_comma;
+        evidence->commas += !by_point;
+        evidence->whole = evidence->whole || by_point == by_comma;
+      }
+    }
+  }
+  std::vector<NumberParser> parsers;
+  for (const Evidence& own : columns) {
+    const Evidence& best = own.points + own.commas > 0 ? own : file;
+    const char mark = best.commas > best.points ? ',' : best.points > 0 ? '.' : '\0';
+    // Three decimals in every row are a format; 900 beside 1.234 suggests thousands.
+    parsers.push_back({mark, separator == ';' && own.whole, separator != ';' || own.whole});
+  }
+  return parsers;
+}
+
+}  // namespace detail
+
+/// Reads a table row by row, in bounded memory. It works out the separator and the header from the first
+/// rows, and passes over titles, units, comments and blank rows. See docs/files.md.
+class TableReader {
+ public:
+  explicit TableReader(Input input, const ReadOptions& options = {}, Index lookahead = detail::file_lookahead)
+      : lines_(std::move(input), options), options_(options) {
+    detail::require(options.skip >= 0, "--skip must be at least 0; got ", options.skip);
+    detail::require(options.decimal.value_or('.') == '.' || options.decimal == ',',
+                    "--decimal must be a point or a comma");
+    while (lines_.number() < options.skip && lines_.next()) continue;
+    const std::string text = look_ahead(lookahead);
+    const detail::Dialect dialect = detail::find_dialect(lines_, text, options_);
+    fields_ = detail::Fields(dialect);
+    find_columns(detail::sample_rows({text, lines_.name(), lines_.number()}, dialect, options.missing),
+                 dialect);
+  }
+
+  const Columns& columns() const { return columns_; }
+  const ReadOptions& options() const { return options_; }
+  const std::vector<detail::NumberParser>& number_parsers() const { return parsers_; }
+
+  /// Moves to the next row; false at the end. Throws if the row is ragged.
+  bool next() {
+    while (lines_.next()) {
+      line_ = lines_.number();
+      const std::string_view text = lines_.current();
+      if (detail::is_comment(text)) continue;
+      const bool quoted = text.starts_with('"');  // "" is how a single column writes an empty cell
+      const bool closed = fields_.split(lines_);
+      auto& cells = fields_.cells;
+      if (!closed || std::ssize(lines_.current()) > max_field_bytes) check_fields(closed);
+      if (std::ranges::all_of(cells, &std::string_view::empty) && !(quoted && columns_.cols() == 1)) {
+        blanks_pending_ += started_;
+        continue;
+      }
+      if (std::ssize(cells) != columns_.cols()) fit_width();
+      for (const std::string& mark : options_.missing) std::ranges::replace(cells, mark, std::string_view());
+      blank_rows_ += std::exchange(blanks_pending_, 0);
+      return started_ = true;
+    }
+    return false;
+  }
+
+  /// One for each column, trimmed and unquoted. Valid until `next`.
+  std::span<const std::string_view> cells() const { return fields_.cells; }
+
+  /// Where the row starts in the file, from 1.
+  Index line() const { return line_; }
+
+  /// What has been passed over so far, in sentences for the user.
+  std::vector<std::string> notes() const {
+    std::vector<std::string> notes = notes_;
+    if (blank_rows_ > 0) {
+      notes.push_back("Blank lines between the rows are not counted (" + std::to_string(blank_rows_) +
+                      "); write NA for a missing value.");
+    }
+    return notes;
+  }
+
+ private:
+  /// The next lines, until `rows` in a run hold digits. It follows a spreadsheet's "sep=;" line.
+  std::string look_ahead(Index rows) {
+    Index start = lines_.number(), run = 0;
+    bool more = lines_.next();
+    std::string_view first = more ? lines_.current() : "";
+    detail::strip_prefix(first, "\"");
+    if (detail::strip_prefix(first, "sep=") && !first.empty() && first.size() < 3) {
+      options_.separator = options_.separator.value_or(first[0]);
+      ++start;
+      more = lines_.next();
+    }
+    for (std::size_t seen = 0; more; more = lines_.extend()) {
+      const std::string_view text = lines_.current(),
+                             line = text.substr(std::exchange(seen, text.size() + 1));
+      run += !detail::is_comment(line) && std::ranges::count_if(line, detail::is_digit) > 0 &&
+             (rows == detail::file_lookahead || !detail::is_letter(line[0]) ||
+              lines_.number() > start + 3 * rows);
+      const Index count = lines_.number() - start;
+      if (run >= rows || count >= 10 * detail::file_lookahead || (text.size() > 1 << 18 && count > 4)) break;
+    }
+    const std::string text = lines_.number() > start ? std::string(lines_.current()) + '\n' : "";
+    lines_.rewind(start);
+    return text;
+  }
+
+  void find_columns(const std::vector<detail::SampleRow>& rows, detail::Dialect dialect) {
+    const std::size_t usual = detail::usual_width(rows);
+    detail::require(usual > 0, lines_.name(),
+                    options_.skip > 0 ? ": nothing is left after --skip" : ": the file is empty");
+    if (usual > max_columns) {
+      detail::fail<TooLarge>(lines_.name(), ": a table is limited to ", max_columns,
+                             " columns; put each sample in a row of its own");
+    }
+    const detail::HeaderFinder found(rows, dialect, options_.header);
+    const auto data = std::span(rows).subspan(found.data);
+    std::vector<std::string> names;
+    required_ = 1;
+    for (const auto& row : data) {
+      if (!row.comment && row.cells.size() == usual) required_ = std::max(required_, row.extent());
+    }
+    if (found.names) {
+      const detail::SampleRow& header = rows[*found.names];
+      names = header.cells;
+      // R leaves its column of quoted row names out of the header.
+      if (names.size() + 1 == usual && header.quoted && !data.empty() && data[0].quoted)
+        names.emplace(names.begin());
+      required_ = std::max(std::min(required_, names.size()), header.extent());
+    } else {
+      names.resize(usual);
+    }
+    parsers_ = detail::number_parsers(data, names.size(), dialect.separator, options_.decimal);
+    // An unnamed, empty last column is a trailing separator, unless a later row may yet fill it.
+    if (rows.size() < detail::stream_lookahead / 2 || names.size() == required_ + 1) names.resize(required_);
+    columns_ = Columns(lines_.name(), std::move(names), found.names.has_value());
+
+    for (std::size_t i = 0; i < found.data; ++i) {
+      if (i == found.names || rows[i].comment) continue;
+      const std::string_view cell =
+          *std::ranges::max_element(rows[i].cells, {}, [](auto& c) { return !c.empty(); });
+      if (notes_.size() < 3)
+        notes_.push_back("Line " + std::to_string(rows[i].line) + " is not data: it begins " +
+                         in_quotes(cell) + '.');
+    }
+    const Index above = found.data > 0 ? rows[found.data - 1].last_line : 0;
+    while (lines_.number() < above && lines_.next()) continue;
+  }
+
+  void check_fields(bool closed) const {
+    const auto& cells = fields_.cells;
+    detail::require(closed, columns_.place(line_, std::ssize(cells) - 1),
+                    ": the quote that opens this field is not closed");
+    for (Index col = 0; col < std::ssize(cells); ++col) {
+      if (std::ssize(cells[static_cast<std::size_t>(col)]) <= max_field_bytes) continue;
+      detail::fail<TooLarge>(columns_.place(line_, col), ": a field is limited to ", max_field_bytes >> 20,
+                             " MB; shorten it, or check --separator");
+    }
+  }
+
+  /// Trailing separators may come and go.
+  void fit_width() {
+    auto& cells = fields_.cells;
+    const Index count = std::ssize(cells);
+    while (std::ssize(cells) > columns_.cols() && cells.back().empty()) cells.pop_back();
+    if (cells.size() < required_ || std::ssize(cells) > columns_.cols()) {
+      detail::fail(columns_.place(line_, std::min(count, columns_.cols())), ": the row has ", count,
+                   count == 1 ? " field" : " fields", " where the ",
+                   columns_.has_header() ? "header" : "table", " has ", columns_.cols(),
+                   "; correct it, or check --separator and --skip");
+    }
+    cells.resize(static_cast<std::size_t>(columns_.cols()));
+  }
+
+  detail::Lines lines_;
+  ReadOptions options_;
+  detail::Fields fields_;
+  Columns columns_;
+  std::vector<detail::NumberParser> parsers_;
+  std::vector<std::string> notes_;
+  std::size_t required_ = 0;  // cells in a row
+  Index line_ = 0, blank_rows_ = 0, blanks_pending_ = 0;
+  bool started_ = false;
+};
+
+}  // namespace tseg::io
