@@ -18,7 +18,7 @@ struct Dialect {
 
 /// "#N/A", "#1" and a spreadsheet's "####" are cells, so a comment has a blank after its hashes.
 inline bool is_comment(std::string_view line) {
-  if (line.starts_with("```")) return true;
+  if (line.starts_with("```") || line.starts_with("% ") || line.starts_with("// ")) return true;
   if (!line.starts_with('#')) return false;
   const std::size_t after = line.find_first_not_of('#');
   return after == line.npos ? line.size() == 1 : is_blank(line[after]) && line.size() > after + 1;

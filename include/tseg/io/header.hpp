@@ -10,6 +10,15 @@
 
 namespace tseg::io::detail {
 
+/// A value gone wrong, which is neither a name nor a title: inf, #DIV/0!, 1.5x or full-width digits.
+inline bool is_bad_value(std::string_view cell) {
+  strip_prefix(cell, "-");
+  const std::size_t point = cell.find_first_not_of("0123456789");
+  const bool decimal = point > 0 && point != cell.npos && cell[point] == '.' && cell.find(' ') == cell.npos;
+  return decimal || is_one_of(cell, "inf +inf infinity") || (cell >= "０" && cell < "：") ||
+         (cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?') || cell.ends_with("##")));
+}
+
 /// Tells the names, and the first row of data, from titles, export details and units. When in doubt it takes
 /// a row for data, where a stray word is an error and not a silent loss.
 class HeaderFinder {
@@ -26,7 +35,9 @@ class HeaderFinder {
     while (clean < rows.size() && !is_clean(rows[clean])) ++clean;
     int best = 0;
     for (std::size_t i = 0; i < clean; ++i) {
-      if (const int score = score_as_names(i); score > 0 && score >= best) best = score, names = i;
+      const int score = score_as_names(i);
+      const bool new_block = i > 0 && rows[i].line > rows[i - 1].last_line + 1 && !is_units(rows[i]);
+      if (score > 0 && score + new_block >= best) best = score, names = i;
     }
     if (!names && clean < rows.size() && is_numbered(clean)) names = clean;
     data = names ? *names + 1 : 0;
@@ -66,8 +77,9 @@ class HeaderFinder {
     Tally result;
     for (const std::size_t i : data_columns_) {
       if (i >= row.kinds.size()) break;
-      result.words += row.kinds[i] == CellKind::word;
-      result.data += is_data(row.kinds[i]);
+      const bool bad = width_ == 1 && row.kinds[i] == CellKind::word && is_bad_value(row.cells[i]);
+      result.words += row.kinds[i] == CellKind::word && !bad;
+      result.data += is_data(row.kinds[i]) || bad;
     }
     return result;
   }
@@ -131,6 +143,9 @@ class HeaderFinder {
   bool is_above_data(const SampleRow& row) const {
     if (row.comment) return true;
     const auto [words, values] = tally(row);
+    // Dashes stand for no unit, or underline the names.
+    const auto dashes = [](const std::string& cell) { return cell.find_first_not_of('-') == cell.npos; };
+    if (width_ > 1 && std::ranges::all_of(row.cells, dashes)) return names.has_value();
     if (!names) return is_detail(row) && (values == 0 || words > 0 || row.cells.size() != width_);
     return values == 0 && words > 0 && (words > 1 || is_units(row));
   }

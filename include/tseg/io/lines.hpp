@@ -92,6 +92,8 @@ class Lines {
   /// Of the last line that was taken, from 1.
   Index number() const { return number_; }
 
+  double done() const { return source_ ? source_->input.done() : 0; }
+
   /// Valid until the next call.
   std::string_view current() const {
     return {text_.data() + begin_, std::max(end_, begin_ + 1) - begin_ - 1};

@@ -86,7 +86,7 @@ struct NumberParser {
   }
 
  private:
-  Fault read_unusual(std::string_view cell, double& value) {
+  [[gnu::noinline]] Fault read_unusual(std::string_view cell, double& value) {
     value = NAN;
     if (is_missing_mark(cell)) return nullptr;
     const auto by_point = parse_number(cell, '.'), by_comma = parse_number(cell, ',');

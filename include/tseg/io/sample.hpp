@@ -18,6 +18,10 @@ namespace tseg::io::detail {
 enum class CellKind { missing, number, stamp, word };
 
 inline CellKind kind_of(std::string_view cell) {
+  if (cell.size() <= 15 && std::ranges::count(cell, '.') == 3 && is_digit(cell[0]) &&
+      cell.find(':') == cell.npos) {
+    return CellKind::word;  // such as 192.168.100.200
+  }
   if (parse_number(cell, '.') || parse_number(cell, ',')) return CellKind::number;
   if (is_missing_mark(cell)) return CellKind::missing;
   return is_stamp(cell) ? CellKind::stamp : CellKind::word;
@@ -51,12 +55,19 @@ inline std::vector<SampleRow> sample_rows(Lines lines, Dialect dialect,
     const std::string_view line = lines.current();
     SampleRow row{.line = lines.number(), .comment = is_comment(line), .quoted = line.starts_with('"')};
     if (row.comment) {
-      fields.split(line.substr(std::min(line.find_first_not_of("#` "), line.size())));
+      fields.split(line.substr(std::min(line.find_first_not_of("#%/` "), line.size())));
     } else {
       fields.split(lines);
     }
     row.last_line = lines.number();
     for (const std::string_view cell : fields.cells) {
+      const bool is_unit =
+          cell.starts_with('[') || (cell.starts_with('(') && kind_of(cell) == CellKind::word);
+      if (dialect.separator == ' ' && is_unit && !row.cells.empty() && is_letter(row.cells.back()[0]) &&
+          std::ranges::none_of(row.kinds, is_data)) {
+        row.cells.back().append(" ").append(cell);  // "Time (s)" is one name
+        continue;
+      }
       row.cells.emplace_back(cell);
       row.kinds.push_back(std::ranges::count(missing, cell) > 0 ? CellKind::missing : kind_of(cell));
     }
@@ -70,7 +81,8 @@ inline std::size_t usual_width(const std::vector<SampleRow>& rows) {
   std::map<std::size_t, double> votes;
   double weight = 10;
   for (const SampleRow& row : rows) {
-    if (!row.comment) votes[row.cells.size()] += std::ranges::any_of(row.kinds, is_data) ? ++weight : 1;
+    const auto values = static_cast<double>(std::ranges::count_if(row.kinds, is_data));
+    if (!row.comment) votes[row.cells.size()] += 1 + ++weight * values;
   }
   if (votes.empty()) return 0;
   return std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; })->first;
@@ -84,16 +96,28 @@ inline bool has_names(const std::vector<SampleRow>& rows, std::size_t width) {
   });
 }
 
+/// Such as "CET,1.5", which is what splitting at the wrong separator leaves.
+inline bool hides_number(std::string_view word) {
+  const std::size_t first = word.find_first_of(",;");
+  double number = 0;
+  return first != word.npos && (parse_plain(word.substr(0, first), '.', number) ||
+                                parse_plain(word.substr(word.find_last_of(",;") + 1), '.', number));
+}
+
 /// How much of the text becomes numbers and dates in rows of one width.
 inline double fitness(const std::vector<SampleRow>& rows, Dialect dialect) {
   const std::size_t width = usual_width(rows);
   if (width < 2 && dialect.separator != '\n') return 0;
   double bytes = 0.1;
   for (const SampleRow& row : rows) {
-    for (std::size_t i = 0; i < row.cells.size() && !row.comment; ++i) {
-      const double size = row.kinds[i] == CellKind::word ? 0 : static_cast<double>(row.cells[i].size()) + 1;
-      bytes += row.cells.size() == width ? size : size / 2;
+    std::size_t size = 0;
+    bool counts = !row.comment;
+    for (std::size_t i = 0; i < row.cells.size(); ++i) {
+      if (row.kinds[i] != CellKind::word) size += row.cells[i].size() + 1;
+      if (row.kinds[i] == CellKind::word && dialect.separator == ' ' && hides_number(row.cells[i]))
+        counts = false;
     }
+    if (counts) bytes += static_cast<double>(size) * (row.cells.size() == width ? 1 : 0.5);
   }
   const double prior = dialect.separator == '\n' ? 0.6 : dialect.separator == ' ' ? 0.7 : 1;
   return bytes * prior * (has_names(rows, width) ? 2 : 1);

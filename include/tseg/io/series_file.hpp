@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,14 +19,11 @@ namespace detail {
 class PackedTexts {
  public:
   void push_back(std::string_view text) {
-    open_.append(text) += '\n';
-    if (++size_ % per_block == 0) {
-      blocks_.push_back(open_);
-      open_.clear();
-    }
+    if (used_ + text.size() >= open_.size()) open_.resize(2 * (used_ + text.size() + 1));
+    used_ += text.copy(open_.data() + used_, text.size());
+    open_[used_++] = '\n';
+    if (++size_ % per_block == 0) blocks_.emplace_back(open_.data(), std::exchange(used_, 0));
   }
-
-  Index size() const { return size_; }
 
   std::string_view operator[](Index i) const {
     const auto block = static_cast<std::size_t>(i / per_block);
@@ -34,11 +33,57 @@ class PackedTexts {
   }
 
  private:
-  static constexpr Index per_block = 64;
+  static constexpr Index per_block = 128;
   std::vector<std::string> blocks_;
   std::string open_;
+  std::size_t used_ = 0;
   Index size_ = 0;
 };
+
+/// A matrix that gains rows without ever being held twice. Its columns lie end to end in a matrix of one row,
+/// which Eigen resizes in place.
+class GrowingMatrix {
+ public:
+  explicit GrowingMatrix(Index cols) : cols_(cols) {}
+
+  Index rows() const { return rows_; }
+  bool full() const { return rows_ == capacity_; }
+
+  void reserve(Index capacity) {
+    storage_.conservativeResize(1, capacity * cols_);
+    for (Index col = cols_ - 1; col > 0; --col) move_column(col, col * capacity);
+    capacity_ = capacity;
+  }
+
+  void push_back(std::span<const double> row) {
+    Index at = rows_++;
+    for (const double value : row) storage_.data()[std::exchange(at, at + capacity_)] = value;
+  }
+
+  /// The columns `kept`, which must be in rising order.
+  Eigen::MatrixXd take(const std::vector<Index>& kept) && {
+    Index count = 0;
+    for (const Index col : kept) move_column(col, rows_ * count++);
+    storage_.conservativeResize(1, rows_ * count);
+    storage_.resize(rows_, count);  // the same size, so the numbers stay
+    return std::move(storage_);
+  }
+
+ private:
+  void move_column(Index col, Index to) {
+    const double* from = storage_.data() + col * capacity_;
+    std::memmove(storage_.data() + to, from, static_cast<std::size_t>(rows_) * sizeof(double));
+  }
+
+  Eigen::MatrixXd storage_;
+  Index cols_, rows_ = 0, capacity_ = 0;
+};
+
+/// Room for the rows that the rest of the file should hold, given the share `done` that held `rows`.
+inline Index next_capacity(Index rows, double done) {
+  const double growth = done > 0 ? std::clamp(1.15 / done, 1.15, 16.0) : 1.5;
+  return static_cast<Index>(growth * static_cast<double>(rows)) + 8;
+}
 
 }  // namespace detail
 
@@ -59,50 +104,51 @@ struct SeriesFile : SeriesInfo {
   }
 };
 
+namespace detail {
+
+inline void put_oldest_first(SeriesFile& file, bool has_origin) {
+  std::ranges::reverse(file.times);
+  for (Index col = 0; col < file.values.cols(); ++col) {
+    double* column = file.values.col(col).data();
+    std::reverse(column, column + file.values.rows());
+  }
+  const double shift = has_origin ? file.times.front() : 0;
+  for (double& time : file.times) time -= shift;
+  file.origin += shift;
+}
+
+}  // namespace detail
+
 /// Reads a file, `-` or a stream. The result has at least one row and one channel. See docs/files.md.
 inline SeriesFile read_series(Input input, const SeriesColumns& columns, const ReadOptions& options) {
   SeriesReader reader(std::move(input), columns, options, true);
   const bool has_time = reader.roles_.time.has_value();
-  const std::size_t width = reader.values().size() + (has_time ? 1 : 0);
-
-  // Blocks are freed as the matrix fills, so the numbers are never held twice.
   SeriesFile file;
-  std::vector<std::vector<double>> blocks;
-  Index rows = 0;
-  for (; reader.next(); ++rows) {
-    if (blocks.empty() || blocks.back().size() + width > blocks.back().capacity()) {
-      blocks.emplace_back().reserve(std::max<std::size_t>(width, blocks.size() < 2 ? 1 << 12 : 1 << 19));
+  detail::GrowingMatrix values(std::ssize(reader.values()));
+  while (reader.next()) {
+    if (values.full()) {
+      const Index capacity = detail::next_capacity(values.rows(), reader.table_.done());
+      values.reserve(capacity);
+      if (has_time) file.times.reserve(static_cast<std::size_t>(capacity));
     }
-    for (const double value : reader.values()) blocks.back().push_back(value);
+    values.push_back(reader.values());
     if (has_time) {
-      blocks.back().push_back(reader.time());
+      file.times.push_back(reader.time());
       file.stamps_in_file_order.push_back(reader.stamp());
     }
   }
   static_cast<SeriesInfo&>(file) = reader.info();
 
-  std::vector<std::size_t> kept;
+  std::vector<Index> kept;
   for (std::size_t i = 0; i < reader.channels_.size(); ++i) {
-    if (reader.is_kept(reader.channels_[i])) kept.push_back(i);
+    if (reader.is_kept(reader.channels_[i])) kept.push_back(static_cast<Index>(i));
   }
-  const double shift = file.reversed && file.origin != 0 ? reader.time() : 0;
-  file.origin += shift;
-  file.values.resize(rows, std::ssize(kept));
-  file.times.reserve(has_time ? static_cast<std::size_t>(rows) : 0);
-  file.missing_rows = 0;
-  Index row = file.reversed ? rows - 1 : 0;
-  for (auto& stored : blocks) {
-    const std::vector<double> block = std::move(stored);
-    for (std::size_t start = 0; start < block.size(); start += width, row += file.reversed ? -1 : 1) {
-      bool missing = false;
-      for (Index col = 0; col < file.values.cols(); ++col) {
-        missing |= std::isnan(file.values(row, col) = block[start + kept[static_cast<std::size_t>(col)]]);
-      }
-      file.missing_rows += missing;
-      if (has_time) file.times.push_back(block[start + width - 1] - shift);
-    }
+  file.values = std::move(values).take(kept);
+  if (kept.size() < reader.channels_.size()) {
+    file.missing_rows = 0;
+    for (const auto& row : file.values.rowwise()) file.missing_rows += row.hasNaN();
   }
-  if (file.reversed) std::ranges::reverse(file.times);
+  if (file.reversed) detail::put_oldest_first(file, reader.has_origin());
   return file;
 }
 

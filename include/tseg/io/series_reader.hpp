@@ -56,9 +56,8 @@ class SeriesReader {
   /// Moves to the next row; false at the end.
   bool next() {
     if (replayed_ < head_.rows()) {
-      replay_.clear();
-      for (Index col = 0; col < head_.cols(); ++col) replay_.push_back(head_.text(replayed_, col));
-      take(replay_, head_.line(replayed_++));
+      const Index row = replayed_++;
+      take(head_row(row), head_.line(row));
     } else if (table_.next()) {
       take(table_.cells(), table_.line());
     } else {
@@ -86,7 +85,7 @@ class SeriesReader {
                     .missing_rows = missing_rows_,
                     .notes = table_.notes()};
     if (roles_.time) info.time_name = head_.name(*roles_.time);
-    if (roles_.clock) info.time_name += ' ' + head_.name(*roles_.clock);
+    for (const auto& [col, glue] : roles_.time_parts) info.time_name += glue + head_.name(col);
     for (const Channel& channel : channels_) {
       if (is_kept(channel)) info.names.push_back(head_.name(channel.col));
     }
@@ -112,6 +111,7 @@ class SeriesReader {
  private:
   friend SeriesFile read_series(Input, const SeriesColumns&, const ReadOptions&);
   using Role = detail::Roles::Role;
+  using Cells = std::span<const std::string_view>;
 
   /// A column of values, or one that may prove to be.
   struct Channel {
@@ -156,65 +156,84 @@ class SeriesReader {
     return head;
   }
 
+  Cells head_row(Index row) {
+    replay_.clear();
+    for (Index col = 0; col < head_.cols(); ++col) replay_.push_back(head_.text(row, col));
+    return replay_;
+  }
+
+  std::string_view stamp_in(Cells cells) {
+    const std::string_view cell = cells[static_cast<std::size_t>(*roles_.time)];
+    if (roles_.time_parts.empty() || cell.empty()) return cell;
+    joined_ = cell;
+    for (const auto& [col, glue] : roles_.time_parts)
+      (joined_ += glue) += cells[static_cast<std::size_t>(col)];
+    return joined_;
+  }
+
   void prepare_times() {
-    const Index col = *roles_.time;
-    for (Index row = 0; row < head_.rows(); ++row) times_.learn(head_.text(row, col));
-    while (whole_ && !times_.settled() && head_.append(table_))
-      times_.learn(head_.text(head_.rows() - 1, col));
+    for (Index row = 0; row < head_.rows() || (whole_ && !times_.settled() && head_.append(table_)); ++row) {
+      times_.learn(stamp_in(head_row(row)));
+    }
     // Most steps set the direction, so that a message points at the stray stamp.
     Index steps = 0;
     Time last;
     for (Index row = 0; row < std::min(head_.rows(), detail::file_lookahead); ++row) {
-      const auto clock = roles_.clock ? head_.text(row, *roles_.clock) : "";
-      const Time time = read_time(head_.text(row, col), clock, head_.line(row));
+      const Time time = read_time(head_row(row), head_.line(row));
       if (row == 0) first_ = last = time;
       steps += (time.since(last) > 0) - (time.since(last) < 0);
       last = time;
     }
     direction_ = steps > 0 || !whole_ ? 1 : steps < 0 ? -1 : 0;
-    if (first_.is_date() || (first_.kind == Time::Kind::number && first_.whole != 0)) origin_ = first_;
+    if (has_origin()) origin_ = first_;
   }
 
-  Time read_time(std::string_view cell, std::string_view clock, Index line) {
-    stamp_ = cell;
-    if (!clock.empty()) stamp_ = joined_.assign(cell).append(" ").append(clock);
+  bool has_origin() const {
+    return first_.is_date() || (first_.kind == Time::Kind::number && first_.whole != 0);
+  }
+
+  Time read_time(Cells cells, Index line) {
+    stamp_ = stamp_in(cells);
     Time time;
     const detail::Fault fault = times_.read(stamp_, time);
-    if (fault != nullptr) detail::fail(head_.place(line, *roles_.time), ": ", in_quotes(stamp_), ' ', fault);
-    if (time.missing()) {
-      detail::fail(head_.place(line, *roles_.time), ": the time is missing; fill it in, or give --time none");
+    if (time.missing()) [[unlikely]] {
+      fail_time(line, fault ? in_quotes(stamp_) + ' ' + fault
+                            : "the time is missing; fill it in, or give --time none");
     }
     return time;
   }
 
-  void take_time(std::span<const std::string_view> cells, Index line) {
-    const auto cell = [&](Index col) { return cells[static_cast<std::size_t>(col)]; };
-    const double time =
-        read_time(cell(*roles_.time), roles_.clock ? cell(*roles_.clock) : "", line).since(origin_);
+  [[noreturn, gnu::cold]] void fail_time(Index line, const std::string& cause) const {
+    detail::fail(head_.place(line, *roles_.time), ": ", cause);
+  }
+
+  void take_time(Cells cells, Index line) {
+    const double time = read_time(cells, line).since(origin_);
     const int step = rows_ == 0 ? 0 : (time > time_) - (time < time_);
     if (direction_ == 0) direction_ = step;
-    if (step * direction_ < 0) {
-      detail::fail(head_.place(line, *roles_.time), ": time is out of order: ", in_quotes(stamp_), " is ",
-                   step < 0 ? "before" : "after", " the time on line ", line_, "; sort the rows",
-                   whole_ ? "" : " oldest first", ", or give another --time or --time none");
+    if (step * direction_ < 0) [[unlikely]] {
+      fail_time(line, "time is out of order: " + in_quotes(stamp_) + (step < 0 ? " is before" : " is after") +
+                          " the time on line " + std::to_string(line_) + "; sort the rows" +
+                          (whole_ ? "" : " oldest first") + ", or give another --time or --time none");
     }
     time_ = time;
   }
 
+  [[gnu::cold]] void note_fault(Channel& channel, std::string_view cell, Index line, detail::Fault fault) {
+    if (channel.words++ == 0)
+      channel.first_fault = head_.place(line, channel.col) + ": " + in_quotes(cell) + ' ' + fault;
+    if (channel.sure) detail::fail(channel.first_fault);
+    if (detail::is_one_of(cell, "total total: totals sum")) total_line_ = total_line_ == 0 ? line : -1;
+  }
+
   double read(Channel& channel, std::string_view cell, Index line) {
     double value = 0;
-    const detail::Fault fault = channel.parser.read(cell, value);
-    if (fault != nullptr) [[unlikely]] {
-      if (channel.words++ == 0)
-        channel.first_fault = head_.place(line, channel.col) + ": " + in_quotes(cell) + ' ' + fault;
-      if (channel.sure) detail::fail(channel.first_fault);
-      if (detail::is_one_of(cell, "total total: totals sum")) total_line_ = total_line_ == 0 ? line : -1;
-    }
+    if (const detail::Fault fault = channel.parser.read(cell, value)) note_fault(channel, cell, line, fault);
     channel.numbers += !std::isnan(value);
     return value;
   }
 
-  void take(std::span<const std::string_view> cells, Index line) {
+  void take(Cells cells, Index line) {
     if (roles_.time) {
       take_time(cells, line);
     } else {

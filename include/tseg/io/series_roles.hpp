@@ -55,8 +55,10 @@ struct Roles {
   enum class Role { value, time, other_time, row_numbers, not_chosen, text, empty };
 
   std::vector<Role> of;
-  std::vector<Index> values;         ///< In the order asked for, with the inputs last.
-  std::optional<Index> time, clock;  ///< A time of day may have a column of its own beside the date.
+  std::vector<Index> values;  ///< In the order asked for, with the inputs last.
+  std::optional<Index> time;
+  /// Columns that complete the time, such as a clock beside a date, and the character that joins each to it.
+  std::vector<std::pair<Index, char>> time_parts;
 
   Roles(const Table& head, const SeriesColumns& asked)
       : of(static_cast<std::size_t>(head.cols()), Role::not_chosen) {
@@ -69,6 +71,7 @@ struct Roles {
     if (!timeless) time = asked.time.empty() ? find_time(head, !values.empty()) : head.column(asked.time);
     if (time) {
       claim(head, *time, Role::time);
+      if (asked.time.empty()) find_month_and_day(head);
       find_clock(head);
     }
     for (Index col = 0; col < head.cols() && asked.columns.empty(); ++col) {
@@ -101,7 +104,11 @@ struct Roles {
     const TimeName name = time_name(head.header(col));
     const int named = name == TimeName::surely ? 2 : name == TimeName::maybe ? 1 : 0;
     if (holds.is_dated()) return 8 + named;
-    if (holds.is_clock()) return 5 + named;
+    // The year goes before its month and day, even if it never changes.
+    if (same_letters(head.header(col), "year") && holds.is_numeric() && holds.falls * holds.rises == 0 &&
+        has_month_)
+      return 7;
+    if (holds.is_clock()) return 5 + std::min(named, 1);
     // Even with stamps that cannot be read, which is then an error.
     if (name == TimeName::surely && !holds.is_empty()) return holds.is_numeric() ? 6 : 3;
     if (name == TimeName::maybe && holds.is_numeric() && holds.is_ordered())
@@ -112,6 +119,7 @@ struct Roles {
 
   std::optional<Index> find_time(const Table& head, bool has_values) {
     std::optional<Index> best;
+    has_month_ = unclaimed(head, "month").has_value();
     Index candidates = 0;
     int best_rank = 0;
     for (Index col = 0; col < head.cols(); ++col) {
@@ -121,18 +129,35 @@ struct Roles {
     }
     // The only numbers are the values, whatever their name.
     const bool alone = best && profile(*best).is_numeric() && candidates == 1 && !has_values;
-    return alone && (head.cols() == 1 || best_rank == 4) ? std::nullopt : best;
+    return alone && (head.cols() == 1 || (best_rank == 4 && *best > 0)) ? std::nullopt : best;
+  }
+
+  std::optional<Index> unclaimed(const Table& head, std::string_view name) {
+    for (Index col = 0; col < head.cols(); ++col) {
+      if (role(col) == Role::not_chosen && same_letters(head.header(col), name)) return col;
+    }
+    return {};
+  }
+
+  void find_month_and_day(const Table& head) {
+    if (!same_letters(head.header(*time), "year") || !profile(*time).is_numeric()) return;
+    for (const char* name : {"month", "day"}) {
+      const auto col = unclaimed(head, name);
+      if (!col) return;
+      time_parts.emplace_back(claim(head, *col, Role::time), '-');
+    }
   }
 
   void find_clock(const Table& head) {
-    if (!profile(*time).is_dated() || profile(*time).has_time_of_day) return;
-    for (Index col = 0; col < head.cols() && !clock; ++col) {
+    if (time_parts.size() < 2 && (!profile(*time).is_dated() || profile(*time).has_time_of_day)) return;
+    for (Index col = 0; col < head.cols(); ++col) {
       const bool belongs = head.has_header()
                                ? time_name(head.header(col)) == TimeName::surely ||
                                      is_one_of(head.header(col), "zeit uhrzeit heure hora hour clock")
                                : col == *time + 1;
-      if (belongs && role(col) == Role::not_chosen && profile(col).is_clock())
-        clock = claim(head, col, Role::time);
+      if (!belongs || role(col) != Role::not_chosen || !profile(col).is_clock()) continue;
+      time_parts.emplace_back(claim(head, col, Role::time), ' ');
+      return;
     }
   }
 
@@ -146,6 +171,7 @@ struct Roles {
   }
 
   std::vector<Profile> profiles_;
+  bool has_month_ = false;
 };
 
 }  // namespace tseg::io::detail

@@ -23,7 +23,7 @@ namespace tseg::io::detail {
 using Readings = std::array<std::optional<std::int64_t>, 3>;
 
 /// A date's numbers and month name with a blank between them, and its shape: Y for four digits, n for one or
-/// two, D for eight, b for a name and q for a quarter.
+/// two, M for six, D for eight, b for a name and q for a quarter.
 struct DateParts {
   std::string text, shape;
   char mark = 0;  ///< The last punctuation between the parts.
@@ -47,7 +47,12 @@ inline DateParts parts_of(std::string_view date) {
       continue;
     }
     const std::size_t size = part.size();
-    parts.shape += is_letter(part[0]) ? 'b' : size <= 2 ? 'n' : size == 4 ? 'Y' : size == 8 ? 'D' : '?';
+    parts.shape += is_letter(part[0]) ? 'b'
+                   : size <= 2        ? 'n'
+                   : size == 4        ? 'Y'
+                   : size == 6        ? 'M'
+                   : size == 8        ? 'D'
+                                      : '?';
     parts.text.append(same_letters(part, "sept") ? "sep" : part) += ' ';
   }
   return parts;
@@ -80,9 +85,10 @@ inline Readings parse_date(std::string_view date, bool every_order = false) {
     if (!full_year && (every_order || mark == '-')) days[2] = parse_day(text, "%y %m %d");
     return mark == ',' || mark == ' ' ? Readings{} : days;
   }
-  static constexpr std::array<std::array<const char*, 2>, 14> formats{{{"Ynn", "%Y %m %d"},
+  static constexpr std::array<std::array<const char*, 2>, 15> formats{{{"Ynn", "%Y %m %d"},
                                                                        {"Yn", "%Y %m"},
                                                                        {"nY", "%m %Y"},
+                                                                       {"M", "%Y%m"},
                                                                        {"D", "%Y%m%d"},
                                                                        {"nbY", "%d %b %Y"},
                                                                        {"bnY", "%b %d %Y"},
@@ -160,21 +166,31 @@ inline std::optional<Clock> parse_clock(std::string_view text) {
 
 /// A stamp's two halves, either of which may be empty.
 struct StampParts {
-  std::string_view date, clock;
+  std::string date;
+  std::string_view clock;
 };
 
 inline StampParts split_stamp(std::string_view cell) {
-  if (cell.size() > 12 && cell[8] == 'T' && is_digit(cell[7])) return {cell.substr(0, 8), cell.substr(9)};
+  if (cell.size() > 12 && cell[8] == 'T' && is_digit(cell[7]))
+    return {std::string(cell.substr(0, 8)), cell.substr(9)};
   std::size_t start = cell.find(':');
-  if (start == cell.npos) return {cell, {}};
+  if (start == cell.npos) return {std::string(cell), {}};
   while (start > 0 && is_digit(cell[start - 1])) --start;
   std::string_view date = cell.substr(0, start);
   // A bare comma here more likely separates two columns.
   if (!date.empty() && !strip_suffix(date, "T") && !strip_suffix(date, "_") && !date.ends_with(' '))
-    return {cell, {}};
+    return {std::string(cell), {}};
   date = trim(date);
   strip_suffix(date, ",");
-  return {date, cell.substr(start)};
+  StampParts parts{std::string(date), cell.substr(start)};
+  // As in "Mon Jan  5 10:00:00 UTC 2024".
+  const std::size_t year = parts.clock.rfind(' ');
+  if (year != cell.npos && year + 5 == parts.clock.size() && !date.empty() &&
+      is_digit(parts.clock[year + 1])) {
+    parts.date += parts.clock.substr(year);
+    parts.clock = parts.clock.substr(0, year);
+  }
+  return parts;
 }
 
 /// Whether the cell is a date, a clock or both, under any order of day and month.

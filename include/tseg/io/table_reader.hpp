@@ -102,6 +102,9 @@ class TableReader {
   /// Where the row starts in the file, from 1.
   Index line() const { return line_; }
 
+  /// The share of the input that has been read; 0 if its size is unknown.
+  double done() const { return lines_.done(); }
+
   /// What has been passed over so far, in sentences for the user.
   std::vector<std::string> notes() const {
     std::vector<std::string> notes = notes_;
@@ -113,9 +116,10 @@ class TableReader {
   }
 
  private:
-  /// The next lines, until `rows` in a run hold digits. It follows a spreadsheet's "sep=;" line.
+  /// The next lines, until `rows` of them look like data, or four times as many that begin with a letter.
+  /// It follows a spreadsheet's "sep=;" line.
   std::string look_ahead(Index rows) {
-    Index start = lines_.number(), run = 0;
+    Index start = lines_.number(), credit = 0;
     bool more = lines_.next();
     std::string_view first = more ? lines_.current() : "";
     detail::strip_prefix(first, "\"");
@@ -127,11 +131,10 @@ class TableReader {
     for (std::size_t seen = 0; more; more = lines_.extend()) {
       const std::string_view text = lines_.current(),
                              line = text.substr(std::exchange(seen, text.size() + 1));
-      run += !detail::is_comment(line) && std::ranges::count_if(line, detail::is_digit) > 0 &&
-             (rows == detail::file_lookahead || !detail::is_letter(line[0]) ||
-              lines_.number() > start + 3 * rows);
-      const Index count = lines_.number() - start;
-      if (run >= rows || count >= 10 * detail::file_lookahead || (text.size() > 1 << 18 && count > 4)) break;
+      if (!detail::trim(line).empty() && !detail::is_comment(line))
+        credit += detail::is_letter(line[0]) ? 1 : 4;
+      const bool plenty = text.size() > 1 << 18 && credit > 16;
+      if (credit >= 4 * rows || plenty || std::ssize(text) > 2 * max_line_bytes) break;
     }
     const std::string text = lines_.number() > start ? std::string(lines_.current()) + '\n' : "";
     lines_.rewind(start);

@@ -49,7 +49,8 @@ class TimeParser {
     if (is_missing_mark(cell)) return;
     if (parse_plain(cell, numbers_.decimal == ',' ? ',' : '.', number)) {
       ++numbers_seen_;
-      all_packed_ = all_packed_ && number > 1800e4 && number < 2200e4 && cell.size() == 8 && day_of(cell);
+      const double year = number / (cell.size() == 8 ? 1e4 : 1e2);
+      all_packed_ = all_packed_ && year > 1800 && year < 2200 && cell.find('.') == cell.npos && day_of(cell);
     } else if (const auto [date, clock] = split_stamp(cell);
                date.empty() ? parse_clock(clock).has_value() : day_of(date)) {
       ++(date.empty() ? clocks_seen_ : dates_seen_);
@@ -62,7 +63,11 @@ class TimeParser {
   Fault read(std::string_view cell, Time& time) {
     time = {};
     if (!kind_) kind_ = most_seen();
-    if (*kind_ == Time::Kind::number) return read_number(cell, time);
+    return *kind_ == Time::Kind::number ? read_number(cell, time) : read_stamp(cell, time);
+  }
+
+ private:
+  [[gnu::noinline]] Fault read_stamp(std::string_view cell, Time& time) {
     if (is_missing_mark(cell)) return nullptr;
     const auto [date, clock_text] = split_stamp(cell);
     const auto clock = clock_text.empty() ? Clock{} : parse_clock(clock_text);
@@ -90,7 +95,6 @@ class TimeParser {
     return nullptr;
   }
 
- private:
   Time::Kind most_seen() const {
     if (numbers_seen_ > dates_seen_ && numbers_seen_ > clocks_seen_) {
       return all_packed_ ? Time::Kind::date : Time::Kind::number;
@@ -133,7 +137,7 @@ class TimeParser {
   std::optional<DateOrder> told_;
   std::bitset<3> orders_ = 0b111;
   Index numbers_seen_ = 0, clocks_seen_ = 0, dates_seen_ = 0;
-  bool all_packed_ = true;  // every number is a date such as 20240131
+  bool all_packed_ = true;  // every number is a date such as 20240131 or 202401
   bool order_matters_ = false;
   std::optional<Time::Kind> kind_;
   std::optional<bool> zoned_;
