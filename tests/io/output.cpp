@@ -88,6 +88,7 @@ TEST_CASE("JSON gives back the same numbers, and refuses what is broken or too d
   CHECK_THROWS_WITH(json_from("{\n\"a\": [1,"), Says("f.json") && Says("line 2, column"));
   CHECK_THROWS_WITH(json_from(""), Says("empty"));
   CHECK_THROWS_AS(json_from(std::string(100'000, '[')), TooLarge);
+  CHECK(json_from(R"("\")" + std::string(100, '[') + '"').is_string());
 }
 
 TEST_CASE("A file is replaced whole, through its link and with its permissions") {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <Eigen/Core>
 #include <nlohmann/json.hpp>
@@ -16,6 +17,29 @@ namespace tseg::io {
 /// Keeps its keys in the order in which they were added. NaN and infinity are written as `null`.
 using Json = nlohmann::ordered_json;
 
+namespace detail {
+
+/// Copying a value recurses through its depth, and adding a key searches its object. The parser's own
+/// callback could check the first, but takes quadratic time on an array of objects.
+inline void check_json_limits(std::string_view text, const std::string& file) {
+  std::vector<Index> keys{0};  // of each open array or object
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '\\') ++i;
+    if (c == '"') in_string = !in_string;
+    if (in_string) continue;
+    if (c == '[' || c == '{') keys.push_back(0);
+    if ((c == ']' || c == '}') && keys.size() > 1) keys.pop_back();
+    if (std::ssize(keys) > max_json_depth + 1 || (c == ':' && ++keys.back() > max_json_keys)) {
+      fail<TooLarge>(file, ": JSON may be nested ", max_json_depth, " deep, with ", max_json_keys,
+                     " keys in an object, at most; check that this is the right file");
+    }
+  }
+}
+
+}  // namespace detail
+
 /// Reads one JSON value. Throws `InvalidInput` with the line and column of a fault, or `TooLarge`.
 inline Json read_json(Input input) {
   std::string text, chunk(1 << 16, '\0');
@@ -27,15 +51,9 @@ inline Json read_json(Input input) {
     }
   }
   detail::require(!text.empty(), input.name(), ": the file is empty");
-  const auto limit_depth = [&](int depth, Json::parse_event_t, Json&) {
-    if (depth > max_json_depth) {
-      detail::fail<TooLarge>(input.name(), ": JSON may be nested ", max_json_depth,
-                             " deep at most; check that this is the right file");
-    }
-    return true;
-  };
+  detail::check_json_limits(text, input.name());
   try {
-    return Json::parse(text, limit_depth);
+    return Json::parse(text);
   } catch (const Json::exception& error) {
     std::string_view cause = error.what();
     cause.remove_prefix(cause.find(' ') + 1);  // the library's own error code

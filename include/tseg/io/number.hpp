@@ -12,8 +12,8 @@
 namespace tseg::io::detail {
 
 inline bool is_missing_mark(std::string_view cell) {
-  return cell.empty() ||
-         is_one_of(cell, "na n/a n.a. nan -nan nat null none nil missing - -- --- – — ? . #n/a #na <na> \\n");
+  if (cell.empty() || cell.size() > 7 || is_digit(cell.back())) return cell.empty();
+  return is_one_of(cell, "na n/a n.a. nan -nan nat null none nil missing - -- --- – — ? . #n/a #na <na> \\n");
 }
 
 /// A finite number as programs write it.
@@ -50,6 +50,7 @@ inline std::string without_groups(std::string_view cell, char decimal) {
 inline std::optional<double> parse_number(std::string_view cell, char decimal) {
   double value = 0;
   if (parse_plain(cell, decimal, value)) return value;
+  if (cell.empty() || is_letter(cell[0])) return {};
   const auto strip_minus = [&cell] { return strip_prefix(cell, "-") || strip_prefix(cell, "−"); };
   bool negative = cell.starts_with('(')
                       ? strip_suffix(cell, ")") && strip_prefix(cell, "(")

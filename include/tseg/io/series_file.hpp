@@ -106,50 +106,55 @@ struct SeriesFile : SeriesInfo {
 
 namespace detail {
 
-inline void put_oldest_first(SeriesFile& file, bool has_origin) {
-  std::ranges::reverse(file.times);
-  for (Index col = 0; col < file.values.cols(); ++col) {
-    double* column = file.values.col(col).data();
-    std::reverse(column, column + file.values.rows());
+class WholeSeriesReader : SeriesReader {
+ public:
+  WholeSeriesReader(Input input, const SeriesColumns& columns, const ReadOptions& options)
+      : SeriesReader(std::move(input), columns, options, true) {}
+
+  SeriesFile read() {
+    SeriesFile file;
+    GrowingMatrix matrix(std::ssize(values()));
+    while (next()) {
+      if (matrix.full()) {
+        const Index capacity = next_capacity(matrix.rows(), table_.done());
+        matrix.reserve(capacity);
+        if (times_) file.times.reserve(static_cast<std::size_t>(capacity));
+      }
+      matrix.push_back(values());
+      if (times_) {
+        file.times.push_back(time());
+        file.stamps_in_file_order.push_back(stamp());
+      }
+    }
+    static_cast<SeriesInfo&>(file) = info();
+    file.values = std::move(matrix).take(values_.kept());
+    if (file.values.cols() < std::ssize(values())) {
+      file.missing_rows = 0;
+      for (const auto& row : file.values.rowwise()) file.missing_rows += row.hasNaN();
+    }
+    if (file.reversed) put_oldest_first(file);
+    return file;
   }
-  const double shift = has_origin ? file.times.front() : 0;
-  for (double& time : file.times) time -= shift;
-  file.origin += shift;
-}
+
+ private:
+  void put_oldest_first(SeriesFile& file) const {
+    std::ranges::reverse(file.times);
+    for (Index col = 0; col < file.values.cols(); ++col) {
+      double* column = file.values.col(col).data();
+      std::reverse(column, column + file.values.rows());
+    }
+    const double shift = times_->has_origin() ? file.times.front() : 0;
+    for (double& time : file.times) time -= shift;
+    file.origin += shift;
+  }
+};
 
 }  // namespace detail
 
 /// Reads a file, `-` or a stream. The result has at least one row and one channel. See docs/files.md.
-inline SeriesFile read_series(Input input, const SeriesColumns& columns, const ReadOptions& options) {
-  SeriesReader reader(std::move(input), columns, options, true);
-  const bool has_time = reader.roles_.time.has_value();
-  SeriesFile file;
-  detail::GrowingMatrix values(std::ssize(reader.values()));
-  while (reader.next()) {
-    if (values.full()) {
-      const Index capacity = detail::next_capacity(values.rows(), reader.table_.done());
-      values.reserve(capacity);
-      if (has_time) file.times.reserve(static_cast<std::size_t>(capacity));
-    }
-    values.push_back(reader.values());
-    if (has_time) {
-      file.times.push_back(reader.time());
-      file.stamps_in_file_order.push_back(reader.stamp());
-    }
-  }
-  static_cast<SeriesInfo&>(file) = reader.info();
-
-  std::vector<Index> kept;
-  for (std::size_t i = 0; i < reader.channels_.size(); ++i) {
-    if (reader.is_kept(reader.channels_[i])) kept.push_back(static_cast<Index>(i));
-  }
-  file.values = std::move(values).take(kept);
-  if (kept.size() < reader.channels_.size()) {
-    file.missing_rows = 0;
-    for (const auto& row : file.values.rowwise()) file.missing_rows += row.hasNaN();
-  }
-  if (file.reversed) detail::put_oldest_first(file, reader.has_origin());
-  return file;
+inline SeriesFile read_series(Input input, const SeriesColumns& columns = {},
+                              const ReadOptions& options = {}) {
+  return detail::WholeSeriesReader(std::move(input), columns, options).read();
 }
 
 }  // namespace tseg::io

@@ -43,12 +43,19 @@ class Table : public Columns {
     return {text_.data() + rows_[static_cast<std::size_t>(row)].start + begin, ends_[cell] - begin};
   }
 
+  /// The row's cells, which are put in `room`.
+  Cells cells(Index row, std::vector<std::string_view>& room) const {
+    room.clear();
+    for (Index col = 0; col < cols(); ++col) room.push_back(text(row, col));
+    return room;
+  }
+
   /// Whether the cell is blank, or a mark such as NA.
   bool missing(Index row, Index col) const { return detail::is_missing_mark(text(row, col)); }
 
   /// Finite numbers, with NaN for missing ones.
   std::vector<double> numbers(Index col) const {
-    detail::NumberParser parser = parsers_[static_cast<std::size_t>(col)];
+    detail::NumberParser parser = number_parser(col);
     return parsed<double>(parser, col);
   }
 
@@ -68,9 +75,8 @@ class Table : public Columns {
     detail::fail(place(line(row), col), ": ", parts...);
   }
 
-  detail::TimeParser time_parser(Index col) const {
-    return {parsers_[static_cast<std::size_t>(col)], dates_};
-  }
+  detail::NumberParser number_parser(Index col) const { return parsers_[static_cast<std::size_t>(col)]; }
+  detail::TimeParser time_parser(Index col) const { return {number_parser(col), dates_}; }
 
   /// What the reader passed over, in sentences for the user.
   std::vector<std::string> notes;

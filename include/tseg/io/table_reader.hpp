@@ -53,6 +53,8 @@ inline std::vector<NumberParser> number_parsers(std::span<const SampleRow> rows,
 
 }  // namespace detail
 
+using Cells = std::span<const std::string_view>;
+
 /// Reads a table row by row, in bounded memory. It works out the separator and the header from the first
 /// rows, and passes over titles, units, comments and blank rows. See docs/files.md.
 class TableReader {
@@ -97,7 +99,7 @@ class TableReader {
   }
 
   /// One for each column, trimmed and unquoted. Valid until `next`.
-  std::span<const std::string_view> cells() const { return fields_.cells; }
+  Cells cells() const { return fields_.cells; }
 
   /// Where the row starts in the file, from 1.
   Index line() const { return line_; }
