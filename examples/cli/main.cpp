@@ -3,8 +3,9 @@
 namespace tseg::cli {
 
 // Each is defined in the file of its name.
+void add_events(Command program);
 
-static void add_commands([[maybe_unused]] Command program) {}
+static void add_commands(Command program) { add_events(program); }
 
 }  // namespace tseg::cli
 

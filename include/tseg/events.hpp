@@ -2,6 +2,7 @@
 
 // Event-interval sequences: distances, search, classification, and the bridge to segmentations.
 #include <tseg/events/artemis.hpp>
+#include <tseg/events/bridge.hpp>
 #include <tseg/events/classify.hpp>
 #include <tseg/events/dtw.hpp>
 #include <tseg/events/emkl.hpp>

@@ -31,28 +31,35 @@ class EventIndex {
   /// The distance as it was fitted.
   const D& distance() const { return search_.distance(); }
 
-  /// The k nearest stored sequences, or all if there are fewer.
   template <EventRange Query>
-  Neighbours nearest(const Query& query, Index k = 1) const {
-    return search_.find(detail::encode_query(alphabet_, query), {.count = k});
+  Neighbours search(const Query& query, Wanted wanted) const {
+    return search_.find(detail::encode_query(alphabet_, query), wanted);
+  }
+
+  template <EventRanges Queries>
+  std::vector<Neighbours> search(const Queries& queries, Wanted wanted,
+                                 const Execution& execution = {}) const {
+    const auto coded = detail::encode_queries(alphabet_, queries);
+    return detail::make_each(std::ssize(coded), execution,
+                             [&](Index i) { return search_.find(coded[i], wanted); });
+  }
+
+  /// The k nearest stored sequences, or all if there are fewer.
+  Neighbours nearest(const EventRange auto& query, Index k = 1) const { return search(query, {.count = k}); }
+
+  std::vector<Neighbours> nearest(const EventRanges auto& queries, Index k = 1,
+                                  const Execution& execution = {}) const {
+    return search(queries, {.count = k}, execution);
   }
 
   /// The stored sequences at a distance of at most `radius`.
-  template <EventRange Query>
-  Neighbours within(const Query& query, double radius) const {
-    return search_.find(detail::encode_query(alphabet_, query), {.radius = radius});
+  Neighbours within(const EventRange auto& query, double radius) const {
+    return search(query, {.radius = radius});
   }
 
-  template <EventRanges Queries>
-  std::vector<Neighbours> nearest(const Queries& queries, Index k = 1,
-                                  const Execution& execution = {}) const {
-    return find_each(detail::encode_queries(alphabet_, queries), {.count = k}, execution);
-  }
-
-  template <EventRanges Queries>
-  std::vector<Neighbours> within(const Queries& queries, double radius,
+  std::vector<Neighbours> within(const EventRanges auto& queries, double radius,
                                  const Execution& execution = {}) const {
-    return find_each(detail::encode_queries(alphabet_, queries), {.radius = radius}, execution);
+    return search(queries, {.radius = radius}, execution);
   }
 
   /// For each stored sequence, the k nearest of the others.
@@ -64,12 +71,6 @@ class EventIndex {
   template <class Fit>
   EventIndex(detail::Corpus<Label> corpus, const Execution& execution, Fit fit)
       : alphabet_(std::move(corpus.alphabet)), search_(fit(corpus.sequences), corpus.sequences, execution) {}
-
-  std::vector<Neighbours> find_each(CodedSequences queries, detail::Wanted wanted,
-                                    const Execution& execution) const {
-    return detail::make_each(std::ssize(queries), execution,
-                             [&](Index i) { return search_.find(queries[i], wanted); });
-  }
 
   detail::Alphabet<Label> alphabet_;
   detail::NeighbourSearch<D> search_;

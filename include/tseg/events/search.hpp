@@ -25,14 +25,14 @@ struct Neighbour {
 /// Nearest first. Among distances that differ only by rounding, the lowest index comes first.
 using Neighbours = std::vector<Neighbour>;
 
-namespace detail {
-
-/// Which neighbours are wanted.
+/// Which neighbours are wanted: the `count` nearest of those within `radius`.
 struct Wanted {
   Index count = std::numeric_limits<Index>::max();
   double radius = infinity;
-  Index except = -1;
+  Index except = -1;  ///< A stored sequence to pass over.
 };
+
+namespace detail {
 
 using TieLimit = double (*)(double);
 
