@@ -200,7 +200,7 @@ TEST_CASE("What is ambiguous or broken gets a message with its place") {
     CHECK(kind(ambiguous, {.dates = io::DateOrder::day_first}) == kind(kind.with_times(days[0])));
 
     for (std::size_t row = 1; row < kind.clean.rows.size(); ++row) {
-      for (const char* word : {"oops", "1.5abc", "inf", "1e999", "#DIV/0!"}) {
+      for (const char* word : {"oops", "1.5abc", "inf", "1e999", "--5", "#DIV/0!"}) {
         Sheet sheet = kind.clean;
         sheet.rows[row][kind.number_column] = word;
         CHECK_THROWS_WITH(kind(sheet), place(row, kind.number_column) && Says(word));

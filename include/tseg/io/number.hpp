@@ -1,6 +1,8 @@
 #pragma once
 
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,10 +20,17 @@ inline bool is_missing_mark(std::string_view cell) {
 
 /// A finite number as programs write it.
 inline bool parse_plain(std::string_view cell, char decimal, double& value) {
+  if (cell.empty()) return false;
+  // The sign is taken without a branch, which noise around zero would mispredict every other time.
+  const bool negative = cell[0] == '-';
   const char* end = cell.data() + cell.size();
-  const auto result = fast_float::from_chars_advanced(
-      cell.data(), end, value, fast_float::parse_options(fast_float::chars_format::general, decimal));
-  return result.ec == std::errc{} && result.ptr == end && std::isfinite(value);
+  double size = 0;
+  const auto result =
+      fast_float::from_chars_advanced(cell.data() + negative, end, size,
+                                      fast_float::parse_options(fast_float::chars_format::general, decimal));
+  const auto bits = std::bit_cast<std::uint64_t>(size);
+  value = std::bit_cast<double>(bits | std::uint64_t{negative} << 63);
+  return result.ec == std::errc{} && result.ptr == end && bits < std::bit_cast<std::uint64_t>(infinity);
 }
 
 /// Removes the marks between thousands, if each stands where it should.
