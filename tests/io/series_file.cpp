@@ -183,6 +183,7 @@ TEST_CASE("Messages for series") {
 
 TEST_CASE("Limits refuse at once, and reading can be cancelled") {
   CHECK(series_of(repeated("1.5,", 20'000) + "1\n").values.cols() == 20'001);
+  CHECK(digest(series_of(repeated("# c\n", 45'000) + "y\n7\n")) == "7");
   CHECK_THROWS_AS(series_of(repeated("1,", io::max_columns) + "1\n", {}, {.separator = ','}), TooLarge);
   CHECK_THROWS_AS(series_of("a,b\n1," + std::string(io::max_field_bytes + 1, 'x')), TooLarge);
   CHECK_THROWS_AS(series_of(std::string(2 * io::max_line_bytes, '1')), TooLarge);

@@ -8,7 +8,7 @@ namespace tseg::io {
 inline constexpr Index max_columns = 100'000;
 inline constexpr Index max_field_bytes = Index{1} << 20;
 inline constexpr Index max_line_bytes = Index{16} << 20;
-inline constexpr Index max_json_bytes = Index{512} << 20;
+inline constexpr Index max_json_bytes = Index{256} << 20;
 inline constexpr Index max_json_depth = 64;
 inline constexpr Index max_json_keys = 10'000;
 

@@ -100,7 +100,7 @@ class Lines {
   }
 
   bool next() {
-    begin_ = end_;
+    forget();
     return extend();
   }
 
@@ -116,6 +116,9 @@ class Lines {
     ++number_;
     return true;
   }
+
+  /// Leaves no current line.
+  void forget() { begin_ = end_; }
 
   /// Takes back the current lines, the first of which followed line `number`.
   void rewind(Index number) {

@@ -135,8 +135,14 @@ class TableReader {
                              line = text.substr(std::exchange(seen, text.size() + 1));
       if (!detail::trim(line).empty() && !detail::is_comment(line))
         credit += detail::is_letter(line[0]) ? 1 : 4;
-      const bool plenty = text.size() > 1 << 18 && credit > 16;
-      if (credit >= 4 * rows || plenty || std::ssize(text) > 2 * max_line_bytes) break;
+      const bool plenty = (text.size() > 1 << 18 && credit > 16) || std::ssize(text) > 2 * max_line_bytes;
+      const bool many_lines = lines_.number() - start >= 20 * detail::file_lookahead;
+      if (credit > 0 && (credit >= 4 * rows || plenty || many_lines)) break;
+      if (plenty || many_lines) {  // all of them comments or blank
+        start = lines_.number();
+        seen = 0;
+        lines_.forget();
+      }
     }
     const std::string text = lines_.number() > start ? std::string(lines_.current()) + '\n' : "";
     lines_.rewind(start);
