@@ -1,0 +1,160 @@
+#pragma once
+
+#include <cmath>
+#include <concepts>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include <tseg/core/lanes.hpp>
+#include <tseg/core/series.hpp>
+#include <tseg/model/costs.hpp>
+#include <tseg/model/factored_scatter.hpp>
+#include <tseg/model/moments.hpp>
+#include <tseg/model/noise_floor.hpp>
+
+namespace tseg::detail {
+
+/// The regression of targets on regressors in each segment, which `Mean`, `Linear` and their kin bind to.
+///
+/// `Design` says what is regressed on what:
+/// - `regressors()` and `targets()`, with `static_regressors` and `static_targets` (or `Eigen::Dynamic`);
+/// - `value(series, row, j)`: the regressors, then the targets;
+/// - `target_column(k)`: the column of the series whose resolution limits target k;
+/// - `fit(moments)`;
+/// - optionally `has_constant()`, and any optional member of a model.
+template <class Design, class Cost>
+class LeastSquares : public Design {
+  static constexpr bool likelihood = std::same_as<Cost, Likelihood>;
+  static_assert(likelihood || std::same_as<Cost, SquaredError>,
+                "tseg: this model's cost must be SquaredError or Likelihood");
+
+  // Regressing each target on the earlier ones too makes the product of the residuals a determinant.
+  static constexpr int static_size = size_sum(Design::static_regressors, Design::static_targets);
+  static constexpr int static_pivots = likelihood ? static_size - 1 : Design::static_regressors;
+  template <class Scalar>
+  using Scatter =
+      FactoredScatter<static_size, static_size == Eigen::Dynamic ? static_size : static_pivots, Scalar>;
+
+ public:
+  static constexpr bool splitting_never_hurts = true;
+  static constexpr bool cost_never_negative = !likelihood;
+
+  using Summary = Moments<Scatter<double>>;
+  using Batch = Moments<Scatter<Lanes>>;
+
+  LeastSquares(Design design, const Series auto& series) : Design(std::move(design)) {
+    if constexpr (likelihood) {
+      for (Index k = 0; k < this->targets(); ++k)
+        floors_.push_back(variance_floor(series, this->target_column(k)));
+    }
+  }
+
+  /// The number of parameters that a segment fits.
+  Index parameters() const {
+    const Index targets = this->targets();
+    return (this->regressors() + 1) * targets + (likelihood ? targets * (targets + 1) / 2 : 0);
+  }
+
+  /// Enough rows to fit the coefficients and, for a likelihood, to keep chance from making a variance tiny.
+  Index min_size() const {
+    if constexpr (likelihood) return 2 * size() + 3;
+    return this->regressors() < 2 ? this->regressors() + 1 : 2 * (this->regressors() + 1);
+  }
+
+  Summary summarize(const Series auto& series, Index row) const {
+    const Index pivots = likelihood ? size() - 1 : this->regressors();
+    return Summary(Scatter<double>(size(), pivots), point(series, row));
+  }
+
+  template <class Scalar>
+  void add_row(Moments<Scatter<Scalar>>& moments, const Series auto& series, Index row) const {
+    moments.add(point(series, row));
+  }
+
+  template <class Scalar>
+  Scalar cost(const Moments<Scatter<Scalar>>& moments) const {
+    if constexpr (requires(const Design& design) { design.has_constant(); }) {
+      if (!this->has_constant()) return cost(moments.scatter_about_origin(), moments.weight());
+    }
+    return cost(moments.scatter(), moments.weight());
+  }
+
+ private:
+  Index size() const { return this->regressors() + this->targets(); }
+
+  auto point(const Series auto& series, Index row) const {
+    return [this, &series, row](Index j) { return this->value(series, row, j); };
+  }
+
+  // The floor is added, not clamped to: the cost is then still the minimum of a sum over rows, so that
+  // splitting never raises it.
+  template <class Scalar>
+  Scalar cost(const Scatter<Scalar>& scatter, const Scalar& weight) const {
+    const auto term = [&](Index k) -> Scalar {
+      const Scalar& residual = scatter.residual(this->regressors() + k);
+      if constexpr (likelihood) {
+        using std::log;
+        return weight * log(residual / weight + floors_[k]);
+      } else {
+        return residual;
+      }
+    };
+    Scalar sum = term(0);
+    for (Index k = 1; k < this->targets(); ++k) sum += term(k);
+    return sum;
+  }
+
+  std::vector<double> floors_;
+};
+
+/// The base of designs whose targets are the series' channels. `Channels` is the count that the search is
+/// compiled for; `Reported` is that of the input's type, and decides the fit's type.
+template <int Channels, int Reported>
+struct ChannelTargets {
+  static constexpr int static_targets = Channels;
+  Index channels;
+
+  Index targets() const { return Channels == 1 ? 1 : channels; }
+  static Index target_column(Index k) { return k; }
+
+  PerChannel<Reported> per_channel(const auto& value) const {
+    if constexpr (Reported == 1) {
+      return value(0);
+    } else {
+      Eigen::VectorXd values(targets());
+      for (Index k = 0; k < targets(); ++k) values[k] = value(k);
+      return values;
+    }
+  }
+
+  /// Entry (k, l) of the targets' residual covariance. Off the diagonal it needs the likelihood's summary.
+  template <class Summary>
+  double covariance(const Summary& moments, Index k, Index l) const {
+    const auto& scatter = moments.scatter();
+    const Index first = scatter.size() - targets();
+    const auto u = [&](Index j, Index col) {
+      return j == col ? 1 : j < scatter.pivots() ? scatter.factor(j, col) : 0;
+    };
+    double sum = 0;
+    for (Index j = first; j <= first + std::min(k, l); ++j)
+      sum += u(j, first + k) * scatter.residual(j) * u(j, first + l);
+    return sum / moments.weight();
+  }
+};
+
+/// Binds a design to the series' channels, with compile-time sizes if there is one.
+template <template <int, int, class> class Design, class Cost, Series S>
+auto bind_channels(const S& series) {
+  constexpr int reported = static_channels<S>;
+  using One = LeastSquares<Design<1, reported, Cost>, Cost>;
+  if constexpr (reported == 1) {
+    return One({{1}}, series);
+  } else {
+    using Many = LeastSquares<Design<Eigen::Dynamic, reported, Cost>, Cost>;
+    using Either = std::variant<One, Many>;
+    return series.cols() == 1 ? Either(One({{1}}, series)) : Either(Many({{series.cols()}}, series));
+  }
+}
+
+}  // namespace tseg::detail

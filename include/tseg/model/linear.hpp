@@ -1,0 +1,53 @@
+#pragma once
+
+#include <tseg/core/series.hpp>
+#include <tseg/model/least_squares.hpp>
+
+namespace tseg {
+
+template <int Channels>
+struct LineFit {
+  PerChannel<Channels> slope;     ///< Per unit of time; 0 if the segment's rows all have one time.
+  PerChannel<Channels> mean;      ///< The line's value at `centre`.
+  double centre = 0;              ///< The mean time.
+  PerChannel<Channels> variance;  ///< About the line, with the number of rows as divisor.
+
+  PerChannel<Channels> at(double time) const { return mean + slope * (time - centre); }
+  PerChannel<Channels> predict(const Series auto& series, Index row) const {
+    return at(time_of(series, row));
+  }
+};
+
+namespace detail {
+
+template <int Channels, int Reported, class Cost>
+struct LineDesign : ChannelTargets<Channels, Reported> {
+  static constexpr int static_regressors = 1;
+  static constexpr Index regressors() { return 1; }
+  static double value(const Series auto& series, Index row, Index j) {
+    return j == 0 ? time_of(series, row) : series(row, j - 1);
+  }
+
+  LineFit<Reported> fit(const auto& moments) const {
+    const double centre = moments.mean(0);
+    const auto slope = [&](Index k) { return moments.scatter().factor(0, k + 1); };
+    // An epoch time rounds the centre, so the value follows it along the line.
+    const auto mean = [&](Index k) { return moments.mean(k + 1) + slope(k) * moments.deviation(0, centre); };
+    return {.slope = this->per_channel(slope),
+            .mean = this->per_channel(mean),
+            .centre = centre,
+            .variance = this->per_channel([&](Index k) { return this->covariance(moments, k, k); })};
+  }
+};
+
+}  // namespace detail
+
+/// A straight line against time in each segment. Neighbouring lines need not meet.
+template <class Cost = SquaredError>
+struct Linear {
+  auto bind(const Series auto& series) const {
+    return detail::bind_channels<detail::LineDesign, Cost>(series);
+  }
+};
+
+}  // namespace tseg

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+
+#include <tseg/search/exact_plan.hpp>
+#include <tseg/search/last_border.hpp>
+#include <tseg/search/solve.hpp>
+
+namespace tseg {
+
+struct OptimalOptions {
+  bool allow_slow = false;  ///< Run requests that would otherwise be refused with `TooLarge`.
+  Progress progress;
+};
+
+namespace detail {
+
+/// The most rows that one exact pass gets through in some minutes.
+template <class M>
+Index exact_row_limit(double max_cost) {
+  const bool reads_rows = requires { M::reads_rows; };
+  if (!can_prune<M>(max_cost)) return reads_rows ? 10'000 : is_costly<M> ? 20'000 : 500'000;
+  return reads_rows ? 100'000 : is_costly<M> ? 2'000'000 : 2'000'000'000;
+}
+
+/// The plan refers to the problem.
+template <class Problem>
+ExactPlan exact_plan(const Problem& problem, const Limits& limits, const Progress& progress,
+                     bool allow_slow = false) {
+  const Index row_limit = exact_row_limit<typename Problem::Model>(limits.max_cost);
+  if (problem.size() > row_limit && !allow_slow) {
+    fail<TooLarge>("an exact search with this model takes at most ", row_limit, " rows; got ", problem.size(),
+                   "; use the bottom-up search");
+  }
+  const auto pass = [&problem, min_size = *limits.min_size, max_cost = limits.max_cost](
+                        std::span<const double> base, std::span<double> best, double penalty,
+                        const Progress& watch) {
+    LastBorder<Problem> search(problem, base, min_size, max_cost);
+    LastBorders last;
+    for (Index end = min_size; end <= problem.size(); ++end) {
+      if (end % 1024 == 0) report(watch, static_cast<double>(end) / static_cast<double>(problem.size()));
+      const auto [value, start] = search.advance(end);
+      best[end] = value + penalty;
+      last.record(end, start);
+    }
+    return last;
+  };
+  const auto cost = [&problem](Span span) { return problem.cost(span); };
+  return {problem.size(), limits,   pass,
+          cost,           progress, allow_slow ? infinity : 5 * static_cast<double>(row_limit)};
+}
+
+}  // namespace detail
+
+/// The best segmentation under the stop rule, exactly. Throws `Infeasible` if there is none.
+///
+/// A penalty takes one pass, which is close to linear in the rows if splitting never raises the model's cost,
+/// and quadratic otherwise. A count or an error limit takes a few passes, and at worst one for each segment.
+template <SeriesInput Input, class M, class Rule>
+auto optimal(const Input& series, const M& model, const Rule& rule, const OptimalOptions& options = {}) {
+  return detail::solve(series, model, rule, options.progress,
+                       [&](const auto& problem, const Limits& limits, const Progress& progress) {
+                         return detail::exact_plan(problem, limits, progress, options.allow_slow).solve();
+                       });
+}
+
+}  // namespace tseg

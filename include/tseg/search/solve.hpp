@@ -1,0 +1,86 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <tseg/core/segmentation.hpp>
+#include <tseg/core/time.hpp>
+#include <tseg/search/problem.hpp>
+#include <tseg/search/stop_rules.hpp>
+
+namespace tseg::detail {
+
+/// Borders as positions among the rows that carry weight, ascending, without 0 and the end.
+using Cuts = std::vector<Index>;
+
+/// The pieces between the cuts, in the caller's rows and times. A row without weight stays with the piece
+/// before it.
+template <class Problem>
+auto make_segmentation(const Problem& problem, const Cuts& cuts, std::optional<double> penalty = {}) {
+  using Fit = decltype(detail::fit(problem.model(), problem.summarize(0)));
+  const auto& series = problem.series();
+  std::vector<Piece<Fit>> pieces;
+  if (problem.size() == 0) return Segmentation<Fit>(std::move(pieces), penalty);
+
+  pieces.reserve(cuts.size() + 1);
+  std::optional<typename Problem::Summary> previous;
+  for (std::size_t i = 0; i <= cuts.size(); ++i) {
+    const bool last = i == cuts.size();
+    const Span span{i == 0 ? 0 : cuts[i - 1], last ? problem.size() : cuts[i]};
+    auto summary = problem.summarize(span);
+    const Index begin = i == 0 ? 0 : pieces.back().end;
+    const Index end = last ? series.rows() : problem.usable().row(span.end);
+    const double cost = problem.cost(summary);
+    if (previous) *previous += summary;
+    pieces.push_back(
+        {.begin = begin,
+         .end = end,
+         .begin_time = time_of(series, begin),
+         .end_time = last ? time_of(series, end - 1) + median_step(series) : time_of(series, end),
+         .samples = length(span),
+         .cost = cost,
+         .gain = previous ? problem.cost(*previous) - pieces.back().cost - cost : 0,
+         .fit = detail::fit(problem.model(), summary)});
+    previous = std::move(summary);
+  }
+  return Segmentation<Fit>(std::move(pieces), penalty);
+}
+
+/// Sets the minimum size, and throws if the rows cannot hold the segments that are asked for.
+inline Limits fit_to_rows(Limits limits, Index rows, Index default_min_size) {
+  const Index segments = limits.count && !limits.penalty ? *limits.count : 1;
+  // A series too short for the model's own minimum is still one segment.
+  limits.min_size = limits.min_size.value_or(segments > 1 ? default_min_size
+                                                          : std::clamp<Index>(rows, 1, default_min_size));
+  if (rows / *limits.min_size < segments && (rows > 0 || segments > 1)) {
+    fail<Infeasible>("too few rows: with a minimum size of ", *limits.min_size, ", the ", rows,
+                     " usable rows allow a segment count of at most ", rows / *limits.min_size,
+                     "; asked for ", segments);
+  }
+  return limits;
+}
+
+/// What every batch search does around its own work, which is `find_cuts(problem, limits, progress)`.
+template <class Input, class M, class Rule, class FindCuts>
+auto solve(const Input& input, const M& model, const Rule& rule, const Progress& progress,
+           const FindCuts& find_cuts) {
+  constexpr double preparation = 0.1;
+  return with_problem(
+      input, model, stage(progress, 0, preparation), [&]<class Problem>(const Problem& problem) {
+        static_assert(StopRule<Rule, Problem>,
+                      "tseg: the stop rule lacks `Limits limits(const auto& problem) const`; try Count{n} or "
+                      "Penalty{p}");
+        Limits limits;
+        if constexpr (StopRule<Rule, Problem>) limits = rule.limits(problem);
+        require(limits.decides_count(),
+                "the stop rule must set a segment count, a penalty or a limit on the error");
+        limits = fit_to_rows(limits, problem.size(), problem.min_size());
+        const Cuts cuts =
+            problem.size() == 0 ? Cuts{} : find_cuts(problem, limits, stage(progress, preparation, 1));
+        report(progress, 1);
+        return make_segmentation(problem, cuts, limits.penalty);
+      });
+}
+
+}  // namespace tseg::detail

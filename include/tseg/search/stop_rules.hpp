@@ -1,0 +1,133 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <concepts>
+#include <optional>
+#include <tuple>
+
+#include <tseg/core/error.hpp>
+#include <tseg/core/index.hpp>
+
+namespace tseg {
+
+/// What a search must achieve. Searches read these numbers and never a rule's type.
+///
+/// With a penalty, the goal is the least cost plus penalties, and a count is an upper bound. With a count
+/// alone, it is the least cost in exactly that many segments. With neither, it is the fewest segments, then
+/// the least cost.
+struct Limits {
+  std::optional<Index> count;
+  std::optional<double> penalty;  ///< For each border.
+  double max_cost = infinity;     ///< Of each segment.
+  double max_total = infinity;
+  std::optional<Index> min_size;  ///< In rows that carry weight. The model has a default.
+
+  /// Whether anything here settles the number of segments.
+  bool decides_count() const { return count || penalty || max_cost < infinity || max_total < infinity; }
+
+  /// Adds the other's limits. Where both set one, the stricter holds.
+  Limits& operator&=(const Limits& other) {
+    if (other.count) count = std::min(count.value_or(*other.count), *other.count);
+    penalty = std::max(penalty, other.penalty);
+    max_cost = std::min(max_cost, other.max_cost);
+    max_total = std::min(max_total, other.max_total);
+    min_size = std::max(min_size, other.min_size);
+    return *this;
+  }
+};
+
+/// Yields limits for a `Problem`, which is a model bound to a series.
+template <class Rule, class Problem>
+concept StopRule = requires(const Rule& rule, const Problem& problem) {
+  { rule.limits(problem) } -> std::convertible_to<Limits>;
+};
+
+/// Exactly this many segments; beside a `Penalty`, at most this many.
+struct Count {
+  Index segments;
+
+  Limits limits(const auto&) const {
+    detail::require(segments >= 1, "the segment count must be at least 1; got ", segments);
+    return {.count = segments};
+  }
+};
+
+/// A border must lower the cost by more than this.
+struct Penalty {
+  double per_border;
+
+  Limits limits(const auto&) const {
+    detail::require(per_border >= 0 && per_border < infinity,
+                    "the penalty must be finite and at least 0; got ", per_border);
+    return {.penalty = per_border};
+  }
+};
+
+/// No segment costs more than this.
+struct MaxCost {
+  double limit;
+
+  Limits limits(const auto&) const {
+    detail::require(std::isfinite(limit), "the limit on each segment's error must be finite; got ", limit);
+    return {.max_cost = limit};
+  }
+};
+
+/// All segments together cost no more than this.
+struct MaxTotal {
+  double limit;
+
+  Limits limits(const auto&) const {
+    detail::require(std::isfinite(limit), "the limit on the total error must be finite; got ", limit);
+    return {.max_total = limit};
+  }
+};
+
+/// Each segment has at least this many rows that carry weight. It replaces the model's default.
+struct MinSize {
+  Index rows;
+
+  Limits limits(const auto&) const {
+    detail::require(rows >= 1, "the minimum size must be at least 1; got ", rows);
+    return {.min_size = rows};
+  }
+};
+
+/// Rules that are known only at run time: each one that is set applies.
+struct Rules {
+  std::optional<Index> count;
+  std::optional<double> penalty, max_cost, max_total;
+  std::optional<Index> min_size;
+
+  Limits limits(const auto& problem) const {
+    Limits all;
+    if (count) all &= Count{*count}.limits(problem);
+    if (penalty) all &= Penalty{*penalty}.limits(problem);
+    if (max_cost) all &= MaxCost{*max_cost}.limits(problem);
+    if (max_total) all &= MaxTotal{*max_total}.limits(problem);
+    if (min_size) all &= MinSize{*min_size}.limits(problem);
+    return all;
+  }
+};
+
+template <class... Rule>
+struct AllOf {
+  std::tuple<Rule...> rules;
+
+  template <class Problem>
+    requires(StopRule<Rule, Problem> && ...)
+  Limits limits(const Problem& problem) const {
+    Limits all;
+    std::apply([&](const auto&... rule) { ((all &= rule.limits(problem)), ...); }, rules);
+    return all;
+  }
+};
+
+/// The rule that keeps all the given ones.
+template <class... Rule>
+AllOf<Rule...> all_of(Rule... rules) {
+  return {{rules...}};
+}
+
+}  // namespace tseg
