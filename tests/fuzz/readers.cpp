@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <sstream>
 
+#include <tseg/io/event_file.hpp>
 #include <tseg/io/json.hpp>
 #include <tseg/io/series_file.hpp>
 #include <tseg/io/table.hpp>
@@ -47,12 +48,26 @@ void table(std::istream& text, const ReadOptions& options) {
   expect(std::ssize(cells.numbers(cells.cols() - 1)) == cells.rows());
 }
 
+void events(std::istream& text, const ReadOptions& options) {
+  const EventFile file = read_events(text, {}, options);
+  expect(file.size() > 0 && file.names.size() == file.classes.size());
+  for (const auto& sequence : file.sequences) {
+    for (const auto& event : sequence) expect(std::isfinite(event.end) && event.begin <= event.end);
+  }
+}
+
+void classes(std::istream& text, const ReadOptions& options) {
+  EventFile file{.sequences = {{}, {}}};
+  read_classes(text, file, options);
+  expect(file.classes.size() == 2);
+}
+
 void json(std::istream& text, const ReadOptions&) {
   const Json value = read_json(text);
   expect(json_of(matrix_from(value, "the matrix")).size() == value.size());
 }
 
-constexpr std::array readers{whole_series, chosen_series, streamed_series, table, json};
+constexpr std::array readers{whole_series, chosen_series, streamed_series, table, json, events, classes};
 
 ReadOptions options_from(std::uint8_t byte) {
   ReadOptions options;

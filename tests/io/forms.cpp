@@ -2,8 +2,12 @@
 
 #include <functional>
 #include <map>
+#include <set>
+#include <sstream>
 #include <string>
 #include <vector>
+
+#include <tseg/io/event_file.hpp>
 
 #include "sheet.hpp"
 #include "support/catch.hpp"
@@ -44,6 +48,20 @@ std::string read_series(const std::string& text, const io::ReadOptions& options)
   return testing::digest(file);
 }
 
+std::string read_events(const std::string& text, const io::ReadOptions& options) {
+  std::istringstream stream(text);
+  const io::EventFile file = io::read_events({stream, "f.csv"}, {}, options);
+  const double start = std::ranges::min(file.sequences.at(0), {}, &Event<std::string>::begin).begin;
+  std::multiset<std::string> events;
+  for (Index i = 0; i < file.size(); ++i) {
+    for (const auto& event : file.sequences[i]) {
+      events.insert(file.names[i] + event.label + std::to_string(event.begin - start) + '-' +
+                    std::to_string(event.end - start) + Catch::Detail::stringify(file.classes[i]));
+    }
+  }
+  return Catch::Detail::stringify(events);
+}
+
 const std::vector<Kind> kinds{
     {.name = "series",
      .clean = {{{"time", "flow"}, {"1", "1.5"}, {"2", "-2.25"}, {"3", "1300.5"}, {"4", "4"}}},
@@ -51,6 +69,23 @@ const std::vector<Kind> kinds{
      .number_column = 1,
      .has_order = true,
      .read = read_series},
+    {.name = "e-sequences",
+     .clean = {{{"sequence", "label", "begin", "end", "class"},
+                {"1", "fever", "1", "3", "a|b"},
+                {"1", "cough", "2", "2", "a|b"},
+                {"1", "rash", "3", "4", "a|b"},
+                {"2", "fever", "2", "4", "b"}}},
+     .time_columns = {2, 3},
+     .number_column = 3,
+     .read = read_events},
+    {.name = "e-sequences in four columns of numbers",
+     .clean = {{{"sequence", "label", "begin", "end"},
+                {"0", "17", "1", "3"},
+                {"0", "5", "2", "2"},
+                {"1", "5", "3", "4"}}},
+     .time_columns = {2, 3},
+     .number_column = 3,
+     .read = read_events},
 };
 
 void use_decimal_comma(Sheet& sheet) {

@@ -18,8 +18,8 @@ inline bool is_missing_mark(std::string_view cell) {
   return is_one_of(cell, "na n/a n.a. nan -nan nat null none nil missing - -- --- – — ? . #n/a #na <na> \\n");
 }
 
-/// A finite number as programs write it.
-inline bool parse_plain(std::string_view cell, char decimal, double& value) {
+/// A finite number as programs write it. Flattening fits fast_float to the one format.
+[[gnu::flatten, gnu::noinline]] inline bool parse_plain(std::string_view cell, char decimal, double& value) {
   if (cell.empty()) return false;
   // The sign is taken without a branch, which noise around zero would mispredict every other time.
   const bool negative = cell[0] == '-';

@@ -96,12 +96,12 @@ inline bool has_names(const std::vector<SampleRow>& rows, std::size_t width) {
   });
 }
 
-/// Such as "CET,1.5", which is what splitting at the wrong separator leaves.
-inline bool hides_number(std::string_view word) {
-  const std::size_t first = word.find_first_of(",;");
+/// Such as "1," or "CET,1.5", which is what splitting at blanks leaves of a row with commas.
+inline bool is_badly_split(std::string_view cell, CellKind kind) {
+  const std::size_t first = cell.find_first_of(",;"), last = cell.find_last_of(",;");
+  if (first == cell.npos || (kind != CellKind::word && last + 1 < cell.size())) return false;
   double number = 0;
-  return first != word.npos && (parse_plain(word.substr(0, first), '.', number) ||
-                                parse_plain(word.substr(word.find_last_of(",;") + 1), '.', number));
+  return parse_plain(cell.substr(0, first), '.', number) || parse_plain(cell.substr(last + 1), '.', number);
 }
 
 /// How much of the text becomes numbers and dates in rows of one width.
@@ -114,8 +114,7 @@ inline double fitness(const std::vector<SampleRow>& rows, Dialect dialect) {
     bool counts = !row.comment;
     for (std::size_t i = 0; i < row.cells.size(); ++i) {
       if (row.kinds[i] != CellKind::word) size += row.cells[i].size() + 1;
-      if (row.kinds[i] == CellKind::word && dialect.separator == ' ' && hides_number(row.cells[i]))
-        counts = false;
+      if (dialect.separator == ' ' && is_badly_split(row.cells[i], row.kinds[i])) counts = false;
     }
     if (counts) bytes += static_cast<double>(size) * (row.cells.size() == width ? 1 : 0.5);
   }

@@ -10,7 +10,14 @@
 #include <string>
 #include <string_view>
 
+// GCC warns wrongly about date's parser once it is inlined at -O3.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 #include <date/date.h>
+#pragma GCC diagnostic pop
 
 #include <tseg/io/number.hpp>
 #include <tseg/io/read_options.hpp>

@@ -81,7 +81,10 @@ class TableReader {
     while (lines_.next()) {
       line_ = lines_.number();
       const std::string_view text = lines_.current();
-      if (detail::is_comment(text)) continue;
+      if (detail::is_comment(text)) {
+        ++comments_;
+        continue;
+      }
       const bool quoted = text.starts_with('"');  // "" is how a single column writes an empty cell
       const bool closed = fields_.split(lines_);
       auto& cells = fields_.cells;
@@ -110,6 +113,8 @@ class TableReader {
   /// What has been passed over so far, in sentences for the user.
   std::vector<std::string> notes() const {
     std::vector<std::string> notes = notes_;
+    if (comments_ > 0)
+      notes.push_back("Comment lines among the rows are not counted (" + std::to_string(comments_) + ").");
     if (blank_rows_ > 0) {
       notes.push_back("Blank lines between the rows are not counted (" + std::to_string(blank_rows_) +
                       "); write NA for a missing value.");
@@ -223,7 +228,7 @@ class TableReader {
   std::vector<detail::NumberParser> parsers_;
   std::vector<std::string> notes_;
   std::size_t required_ = 0;  // cells in a row
-  Index line_ = 0, blank_rows_ = 0, blanks_pending_ = 0;
+  Index line_ = 0, comments_ = 0, blank_rows_ = 0, blanks_pending_ = 0;
   bool started_ = false;
 };
 

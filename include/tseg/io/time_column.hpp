@@ -42,11 +42,10 @@ class TimeColumn {
   /// The row's time, less the origin.
   double read(const Columns& columns, Cells cells, Index line) {
     const double time = parse(columns, cells, line).since(origin_);
-    const int step = last_line_ == 0 ? 0 : (time > last_) - (time < last_);
-    if (direction_ == 0) direction_ = step;
-    if (step * direction_ < 0) [[unlikely]] {
+    if (direction_ == 0 && last_line_ > 0) direction_ = (time > last_) - (time < last_);
+    if ((direction_ > 0 ? time < last_ : time > last_) && last_line_ > 0) [[unlikely]] {
       fail(columns.place(line, col_), ": time is out of order: ", in_quotes(stamp_),
-           step < 0 ? " is before" : " is after", " the time on line ", last_line_, "; sort the rows",
+           time < last_ ? " is before" : " is after", " the time on line ", last_line_, "; sort the rows",
            whole_ ? "" : " oldest first", ", or give another --time or --time none");
     }
     last_line_ = line;

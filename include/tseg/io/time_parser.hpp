@@ -28,6 +28,7 @@ struct Time {
 
   /// `value() - origin.value()`, without losing digits to a large common part.
   double since(const Time& origin) const {
+    if (whole == origin.whole) return rest - origin.rest;
     const auto gap = [](std::uint64_t low, std::uint64_t high) { return static_cast<double>(high - low); };
     return (whole < origin.whole ? -gap(whole, origin.whole) : gap(origin.whole, whole)) +
            (rest - origin.rest);

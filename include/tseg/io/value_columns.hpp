@@ -35,9 +35,9 @@ class ValueColumns {
   }
 
   void read(const Columns& columns, Cells cells, Index line) {
-    bool missing = false;
+    Index missing = 0;
     for (std::size_t i = 0; i < channels_.size(); ++i) {
-      missing |= std::isnan(values_[i] = read(columns, channels_[i], cells, line));
+      missing += std::isnan(values_[i] = read(columns, channels_[i], cells, line));
     }
     for (Column& column : watched_) {
       read(columns, column, cells, line);
@@ -46,7 +46,7 @@ class ValueColumns {
              ": this column was empty when the stream began; name the values with --columns");
       }
     }
-    missing_rows_ += missing;
+    if (missing > 0) ++missing_rows_;
     last_line_ = line;
   }
 
@@ -115,7 +115,8 @@ class ValueColumns {
     const std::string_view cell = cells[static_cast<std::size_t>(column.col)];
     double value = 0;
     if (const Fault fault = column.parser.read(cell, value)) note_word(columns, column, cell, line, fault);
-    column.numbers += !std::isnan(value);
+    if (!std::isnan(value)) [[likely]]
+      ++column.numbers;
     return value;
   }
 
