@@ -135,7 +135,7 @@ class Lines {
   };
 
   /// Drops the lines before the current one, and appends more text.
-  bool load() {
+  [[gnu::noinline]] bool load() {
     if (!source_) return false;
     if (source_->decoder.broken()) {
       fail(name_, ", line ", number_ + 1, ": this is not ", printable(source_->options.encoding),

@@ -77,7 +77,7 @@ class TableReader {
   const std::vector<detail::NumberParser>& number_parsers() const { return parsers_; }
 
   /// Moves to the next row; false at the end. Throws if the row is ragged.
-  bool next() {
+  [[gnu::flatten]] bool next() {
     while (lines_.next()) {
       line_ = lines_.number();
       const std::string_view text = lines_.current();
@@ -196,7 +196,7 @@ class TableReader {
     while (lines_.number() < above && lines_.next()) continue;
   }
 
-  void check_fields(bool closed) const {
+  [[gnu::noinline]] void check_fields(bool closed) const {
     const auto& cells = fields_.cells;
     detail::require(closed, columns_.place(line_, std::ssize(cells) - 1),
                     ": the quote that opens this field is not closed");
@@ -208,7 +208,7 @@ class TableReader {
   }
 
   /// Trailing separators may come and go.
-  void fit_width() {
+  [[gnu::noinline]] void fit_width() {
     auto& cells = fields_.cells;
     const Index count = std::ssize(cells);
     while (std::ssize(cells) > columns_.cols() && cells.back().empty()) cells.pop_back();

@@ -105,17 +105,18 @@ class TimeParser {
   }
 
   Fault read_number(std::string_view cell, Time& time) {
-    if (const Fault fault = numbers_.read(cell, time.rest)) {
-      return fault == NumberParser::not_a_number ? "is not a time: a number, or a date such as 2024-01-31"
-                                                 : fault;
+    std::int64_t whole = 0;
+    const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), whole);
+    if (error == std::errc{} && end == cell.data() + cell.size()) {
+      time.kind = Time::Kind::number;
+      time.rest = static_cast<double>(whole);
+      if (std::abs(time.rest) >= 0x1p53) time = {Time::Kind::number, whole, 0};
+      return nullptr;
     }
-    if (std::isnan(time.rest)) return nullptr;
-    time.kind = Time::Kind::number;
-    if (std::abs(time.rest) < 0x1p53) return nullptr;
-    std::int64_t exact = 0;
-    const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), exact);
-    if (error == std::errc{} && end == cell.data() + cell.size()) time = {Time::Kind::number, exact, 0};
-    return nullptr;
+    const Fault fault = numbers_.read(cell, time.rest);
+    if (!std::isnan(time.rest)) time.kind = Time::Kind::number;
+    return fault == NumberParser::not_a_number ? "is not a time: a number, or a date such as 2024-01-31"
+                                               : fault;
   }
 
   /// Rules out the orders that the date does not fit, and sets `day_` if those that are left agree.
