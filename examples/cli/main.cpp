@@ -3,9 +3,13 @@
 namespace tseg::cli {
 
 // Each is defined in the file of its name.
+void add_segment(Command program);
 void add_events(Command program);
 
-static void add_commands(Command program) { add_events(program); }
+static void add_commands(Command program) {
+  add_segment(program);
+  add_events(program);
+}
 
 }  // namespace tseg::cli
 

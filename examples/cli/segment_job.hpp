@@ -1,0 +1,81 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <tseg/core/segmentation.hpp>
+#include <tseg/core/time.hpp>
+#include <tseg/io/json.hpp>
+#include <tseg/io/series_file.hpp>
+#include <tseg/search/stop_rules.hpp>
+
+#include "options.hpp"
+
+namespace tseg::cli {
+
+/// The arguments of `tseg segment`.
+struct SegmentJob {
+  std::string file;
+  std::optional<std::string> model, search;
+  Rules rules;
+  bool allow_slow = false;
+  std::optional<Index> components;
+  io::SeriesColumns columns;
+  io::ReadOptions reading;
+  OutputOptions output;
+
+  io::SeriesFile read() const { return io::read_series(file, columns, reading); }
+};
+
+/// The one type of series that the program compiles the searches for. It refers to the file.
+Timed<View<double>> series_of(const io::SeriesFile& file);
+
+/// A result of any model, ready to print.
+struct Report {
+  std::vector<Piece<io::Json>>
+      pieces;  ///< Each fit is an object. The table shows its numbers and short arrays.
+  std::optional<double> penalty;
+  Eigen::MatrixXd fitted;  ///< Of the leading channels, if a plot is wanted and the model predicts.
+  io::Json extras = io::Json::object();  ///< More keys for the JSON object.
+  std::vector<std::string> remarks;      ///< More lines under the table.
+};
+
+/// `describe(fit)`, or `describe(piece)`, gives a fit's JSON.
+template <class Fit>
+Piece<io::Json> described(const Piece<Fit>& p, const auto& describe) {
+  Piece<io::Json> result{p.begin, p.end, p.begin_time, p.end_time, p.samples, p.cost, p.gain};
+  if constexpr (requires { describe(p.fit); }) {
+    result.fit = describe(p.fit);
+  } else {
+    result.fit = describe(p);
+  }
+  return result;
+}
+
+template <class Fit>
+Report report_of(const SegmentJob& job, const io::SeriesFile& file, const Segmentation<Fit>& result,
+                 const auto& describe) {
+  Report report{.penalty = result.penalty()};
+  for (const auto& piece : result) report.pieces.push_back(described(piece, describe));
+  if constexpr (requires { result.front().fit.predict(series_of(file), 0); }) {
+    if (!job.output.plot.empty()) report.fitted = result.fitted(series_of(file));
+  }
+  return report;
+}
+
+/// Saves the plot, then prints the table or the JSON object.
+void print_report(const SegmentJob& job, const io::SeriesFile& file, const Report& report);
+
+/// A number if there is one channel, otherwise an array.
+inline io::Json channels_json(const Eigen::VectorXd& values) {
+  return values.size() == 1 ? io::Json(values[0]) : io::json_of(values);
+}
+
+// Each model's entry. They stand in several files so that they compile side by side.
+void segment_mean(const SegmentJob& job);
+void segment_gaussian(const SegmentJob& job);
+void segment_linear(const SegmentJob& job);
+
+}  // namespace tseg::cli

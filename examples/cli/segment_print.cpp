@@ -1,0 +1,133 @@
+#include "segment_print.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <tseg/io/plot_segments.hpp>
+
+namespace tseg::cli {
+namespace {
+
+bool fits_in_cell(const io::Json& value) {
+  constexpr std::size_t longest_array = 4;
+  return value.is_primitive() ||
+         (value.is_array() && value.size() <= longest_array &&
+          std::all_of(value.begin(), value.end(), [](const auto& item) { return item.is_primitive(); }));
+}
+
+std::string cell(const io::Json& value) {
+  if (value.is_number()) return number(value.get<double>());
+  if (value.is_string()) return value.get<std::string>();
+  if (value.is_boolean()) return value.get<bool>() ? "yes" : "no";
+  std::vector<std::string> items;
+  if (value.is_array()) std::transform(value.begin(), value.end(), std::back_inserter(items), cell);
+  return items.empty() ? "-" : fmt::to_string(fmt::join(items, " "));
+}
+
+std::string counted(Index count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string method(const SegmentJob& job) {
+  return job.model ? *job.model + (job.search ? ", " + *job.search : "") : "no settings";
+}
+
+}  // namespace
+
+io::Json piece_json(const Piece<io::Json>& piece, Stamps stamps) {
+  io::Json json{{"begin", piece.begin}, {"end", piece.end}};
+  if (!stamps.first.empty()) json.update({{"begin_time", stamps.first}, {"last_time", stamps.last}});
+  json.update({{"samples", piece.samples}, {"cost", piece.cost}, {"gain", piece.gain}, {"fit", piece.fit}});
+  return json;
+}
+
+PieceColumns::PieceColumns(const std::vector<Piece<io::Json>>& pieces, bool has_time)
+    : header_{"begin", "end"}, has_time_(has_time) {
+  if (has_time) header_.insert(header_.end(), {"from", "to"});
+  header_.insert(header_.end(), {"cost", "gain"});
+  for (const auto& piece : pieces) {
+    for (const auto& item : piece.fit.items()) {
+      omits_ |= !fits_in_cell(item.value());
+      if (fits_in_cell(item.value()) && std::ranges::count(fit_keys_, item.key()) == 0)
+        fit_keys_.push_back(item.key());
+    }
+  }
+  header_.insert(header_.end(), fit_keys_.begin(), fit_keys_.end());
+}
+
+std::vector<std::string> PieceColumns::cells(const Piece<io::Json>& piece, Stamps stamps) const {
+  std::vector<std::string> row{std::to_string(piece.begin), std::to_string(piece.end)};
+  if (has_time_) row.insert(row.end(), {std::string(stamps.first), std::string(stamps.last)});
+  row.insert(row.end(), {number(piece.cost), piece.begin == 0 ? "-" : number(piece.gain)});
+  for (const auto& key : fit_keys_) row.push_back(cell(piece.fit.value(key, io::Json())));
+  return row;
+}
+
+io::Json summary_json(const SegmentJob& job, const io::SeriesInfo& info, Index rows, Index skipped_rows) {
+  io::Json json{{"model", job.model.value_or("auto")},
+                {"rows", rows},
+                {"skipped_rows", skipped_rows},
+                {"columns", info.names}};
+  if (job.search) json["search"] = *job.search;
+  json["time"] = info.has_time() ? io::Json(info.time_name) : io::Json();
+  json["left_out"] = io::Json::array();
+  for (const auto& [name, reason] : info.left_out)
+    json["left_out"].push_back({{"column", name}, {"reason", reason}});
+  json["notes"] = info.notes;
+  return json;
+}
+
+void print_summary(const io::SeriesInfo& info, Index rows, Index skipped_rows) {
+  const auto inputs = info.names.end() - info.inputs;
+  std::string line =
+      fmt::format("{} of {}", counted(rows, "row"), fmt::join(info.names.begin(), inputs, ", "));
+  if (info.inputs > 0) line += fmt::format(", driven by {}", fmt::join(inputs, info.names.end(), ", "));
+  if (info.has_time())
+    line += fmt::format("; time is {}{}", info.time_name, info.dates ? " (rates are per second)" : "");
+  print_line(line + (info.reversed ? "; sorted newest first, and counted from the oldest." : "."));
+  if (skipped_rows > 0)
+    print_line(counted(skipped_rows, "row") + " carried no weight, for lack of a value or of history.");
+  for (const auto& [name, reason] : info.left_out) print_line(fmt::format("Left out {}: {}.", name, reason));
+  for (const auto& note : info.notes) print_line(note);
+}
+
+void print_report(const SegmentJob& job, const io::SeriesFile& file, const Report& report) {
+  const Segmentation<io::Json> result(report.pieces, report.penalty);
+  const std::string headline = fmt::format("{} ({})", counted(result.size(), "segment"), method(job));
+  const auto stamps = [&](const Piece<io::Json>& piece) {
+    return Stamps{file.stamp(piece.begin), file.stamp(piece.end - 1)};
+  };
+  if (!job.output.plot.empty()) {
+    io::plot_segments(series_of(file), result.borders(), report.fitted,
+                      {.title = headline, .names = file.names, .time = file.time_axis()})
+        .save(job.output.plot);
+  }
+
+  if (job.output.json) {
+    io::Json json{{"borders", result.borders()}, {"cost", result.cost()}};
+    if (report.penalty) json["penalty"] = *report.penalty;
+    json.update(summary_json(job, file, file.values.rows(), result.skipped_rows()));
+    json.update(report.extras);
+    io::Json& segments = json["segments"] = io::Json::array();
+    for (const auto& piece : result) segments.push_back(piece_json(piece, stamps(piece)));
+    print(io::json_text(json));
+    return;
+  }
+
+  print_summary(file, file.values.rows(), result.skipped_rows());
+  print_line(fmt::format("{}: cost {}{}.", headline, number(result.cost()),
+                         report.penalty ? ", penalty " + number(*report.penalty) : ""));
+  print_line();
+  const PieceColumns columns(report.pieces, file.has_time());
+  std::vector<std::vector<std::string>> rows;
+  for (const auto& piece : result) rows.push_back(columns.cells(piece, stamps(piece)));
+  print_table(columns.header(), rows);
+  print_line();
+  print_line(result.size() > 1 ? fmt::format("Borders: {}", fmt::join(result.borders(), " ")) : "No border.");
+  if (columns.omits()) print_line("--json has the whole fits.");
+  for (const auto& remark : report.remarks) print_line(remark);
+}
+
+}  // namespace tseg::cli

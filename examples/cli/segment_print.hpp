@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "segment_job.hpp"
+
+// The parts of a report, shared by whole files and streams.
+namespace tseg::cli {
+
+/// The time stamps of a piece's first and last row, as they were written; empty if there is no time column.
+struct Stamps {
+  std::string_view first, last;
+};
+
+io::Json piece_json(const Piece<io::Json>& piece, Stamps stamps);
+
+/// The table's columns: a piece's place and cost, then those of the fits' keys that are short enough to show.
+class PieceColumns {
+ public:
+  PieceColumns(const std::vector<Piece<io::Json>>& pieces, bool has_time);
+
+  const std::vector<std::string>& header() const { return header_; }
+  std::vector<std::string> cells(const Piece<io::Json>& piece, Stamps stamps) const;
+
+  /// Whether a key was too long for the table.
+  bool omits() const { return omits_; }
+
+ private:
+  std::vector<std::string> header_, fit_keys_;
+  bool has_time_, omits_ = false;
+};
+
+/// The method, and what was taken from the file and what was left out.
+io::Json summary_json(const SegmentJob& job, const io::SeriesInfo& info, Index rows, Index skipped_rows);
+void print_summary(const io::SeriesInfo& info, Index rows, Index skipped_rows);
+
+}  // namespace tseg::cli
