@@ -67,7 +67,7 @@ TEST_CASE("Numbers as spreadsheets show them") {
   check_results(
       {{"t;y\n1;1.234,5\n2;1.000\n3;1\u00A0200,5\n", "1: 1234.5 | 2: 1000 | 3: 1200.5"},
        {"t;y\n1;1,234\n2;2,500\n", "1: 1.234 | 2: 2.5"},
-       {"t;y\n1;1.234\n2;2.500\n", "1: 1.234 | 2: 2.5"},
+       {"t;y\n1;1.234\n2;0.500\n", "1: 1.234 | 2: 0.5"},
        {"a\tb\n1,234\t0.5\n900\t1\n", "1234 0.5 | 900 1"},
        {"y\n+1\n(2)\n3-\n−4\n-$5.50\n6 €\n7%\n1E3\n", "1 | -2 | -3 | -4 | -5.5 | 6 | 0.07 | 1000"}});
   CHECK(series_of("a;b\n" + repeated("1;2\n", 2000) + "1;2,5\n").values(2000, 1) == 2.5);
@@ -159,7 +159,8 @@ TEST_CASE("Messages for series") {
              {"y\noops\n2\n3\n", "line 2, column 1"},
              {"2,5\n1,5\n", "--separator comma or --decimal comma"},
              {"t,y\n1,\"1,234\"\n", "--decimal"},
-             {"t;y\n1;900\n2;1.234\n", "--decimal"},
+             {"t;y\n1;900\n2;1,234\n", "--decimal"},
+             {"t;y\n1;802.948\n2;809.329\n", "--decimal"},
              {"t;y\n1;1,5\n2;2,5\n3;1.5\n", "line 4, column 2"},
              {"t,y\n1,2,5\n2,3,5\n", "3 fields"},
              {"time,y\n1,2\n,3\n", "time is missing"},

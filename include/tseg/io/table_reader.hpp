@@ -45,8 +45,8 @@ inline std::vector<NumberParser> number_parsers(std::span<const SampleRow> rows,
   for (const Evidence& own : columns) {
     const Evidence& best = own.points + own.commas > 0 ? own : file;
     const char mark = best.commas > best.points ? ',' : best.points > 0 ? '.' : '\0';
-    // Three decimals in every row are a format; 900 beside 1.234 suggests thousands.
-    parsers.push_back({mark, separator == ';' && own.whole, separator != ';' || own.whole});
+    // Semicolons go with a decimal comma, but 900 beside 1,234 suggests thousands all the same.
+    parsers.push_back({mark, separator == ';', separator != ';' || own.whole});
   }
   return parsers;
 }
