@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -84,6 +85,8 @@ class EventFileBuilder {
       file_.notes.push_back("Intervals with no end (" + std::to_string(ongoing_) +
                             ") last until their sequence's last time; --until sets another.");
     }
+    note_near_twins(roles_.label);
+    if (roles_.classes) note_near_twins(*roles_.classes);
     return std::move(file_);
   }
 
@@ -179,6 +182,21 @@ class EventFileBuilder {
       given_at = rows[i];
     }
     return classes;
+  }
+
+  /// "Fever" and "fever" are kept apart, as "a" and "A" may need to be, but are more often a slip.
+  void note_near_twins(Index col) {
+    std::unordered_map<std::string, Index> first_rows;
+    for (Index row = 0; row < table_.rows(); ++row) {
+      std::string lower(table_.text(row, col));
+      std::ranges::transform(lower, lower.begin(), to_lower);
+      const Index first = first_rows.try_emplace(std::move(lower), row).first->second;
+      if (table_.text(first, col) == table_.text(row, col)) continue;
+      file_.notes.push_back(quoted(first, col) + " and " + quoted(row, col) + " (line " +
+                            std::to_string(table_.line(row)) +
+                            ") differ only in letter case, and are kept apart.");
+      return;
+    }
   }
 
   std::string quoted(Index row, Index col) const { return in_quotes(table_.text(row, col)); }
