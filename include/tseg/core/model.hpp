@@ -83,6 +83,9 @@ constexpr bool check_model() {
     static_assert(Plain<B, S>,
                   "tseg: the model lacks a `Summary` type or `double cost(const Series auto&) const`");
   }
+  static_assert(
+      !WeightedSeries<S> || requires { requires B::uses_weights; },
+      "tseg: this model takes no sample weights");
   return Model<M, S>;
 }
 
@@ -126,6 +129,7 @@ concept ChoosesRows = requires(const M& model, const S& series, Index row) { mod
 /// Whether a row that has enough rows before it carries weight.
 template <class M, Series S>
 bool can_use(const M& model, const S& series, Index row) {
+  if (!(weight_of(series, row) > 0)) return false;
   if constexpr (ChoosesRows<M, S>) {
     return model.can_use(series, row);
   } else {
@@ -133,6 +137,14 @@ bool can_use(const M& model, const S& series, Index row) {
       if (!is_complete(series, needed)) return false;
     }
     return true;
+  }
+}
+
+/// Lets the model reject a row that is not valid for it.
+template <class M, Series S>
+void check_for(const M& model, const S& series, Span rows) {
+  if constexpr (requires { model.check(series, rows.begin); }) {
+    for (Index row = rows.begin; row < rows.end; ++row) model.check(series, row);
   }
 }
 
@@ -172,7 +184,11 @@ class RangeModel {
   RangeModel(M model, S series, UsableRows usable)
       : model_(std::move(model)), series_(std::move(series)), usable_(std::move(usable)) {}
 
-  const M& plain() const { return model_; }
+  Index parameters() const
+    requires requires(const M& model) { model.parameters(); }
+  {
+    return model_.parameters();
+  }
   Index min_size() const { return detail::min_size(model_); }
   Summary summarize(const S&, Index row) const { return {{row, row + 1}}; }
   Summary summarize(const S&, Index begin, Index end) const { return {{begin, end}}; }

@@ -15,37 +15,38 @@ namespace detail {
 /// Beyond this, sums of squares overflow.
 inline constexpr double largest_value = 1e140;
 
-/// Checks one row, whose index for the caller is `name`. Returns whether it has no missing value.
+/// Throws on infinity, time that runs backwards and a negative weight. Returns whether nothing is missing.
 template <Series S>
-bool check_row(const S& series, Index row, Index name) {
+bool check_row(const S& series, Index row) {
   bool complete = true;
   for (Index col = 0; col < series.cols(); ++col) {
     const double value = series(row, col);
     if (std::abs(value) <= largest_value) [[likely]] {
       continue;
     }
-    require(std::isnan(value), "row ", name, ", column ", col, " is ", value,
+    require(std::isnan(value), "row ", row, ", column ", col, " is ", value,
             "; values must be finite and within ±", largest_value, ", or NaN for missing");
     complete = false;
   }
   if constexpr (TimedSeries<S>) {
     const double time = series.time(row);
-    require(std::abs(time) <= largest_value, "the time of row ", name, " is ", time,
-            "; times must be finite");
+    require(std::abs(time) <= largest_value, "the time of row ", row, " is ", time, "; times must be finite");
     if (row > 0 && time < series.time(row - 1)) {
-      fail("time runs backwards at row ", name, ", by ", series.time(row - 1) - time,
+      fail("time runs backwards at row ", row, ", by ", series.time(row - 1) - time,
            "; times must not decrease");
     }
   }
-  return complete;
+  const double weight = weight_of(series, row);
+  require(!(weight < 0 || weight > 1e20), "the weight of row ", row, " is ", weight,
+          "; weights must be 0 to 1e20");
+  return complete && weight > 0;
 }
 
-/// Throws on infinity and on time that runs backwards. Returns whether no value is missing.
 template <Series S>
 bool check_series(const S& series) {
   require(series.rows() == 0 || series.cols() > 0, "a series needs at least 1 column; got 0");
   bool complete = true;
-  for (Index row = 0; row < series.rows(); ++row) complete &= check_row(series, row, row);
+  for (Index row = 0; row < series.rows(); ++row) complete &= check_row(series, row);
   return complete;
 }
 

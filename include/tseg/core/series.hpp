@@ -24,6 +24,12 @@ concept TimedSeries = Series<S> && requires(const S& series, Index row) {
   { series.time(row) } -> std::convertible_to<double>;
 };
 
+/// A series whose rows count unequally.
+template <class S>
+concept WeightedSeries = Series<S> && requires(const S& series, Index row) {
+  { series.weight(row) } -> std::convertible_to<double>;
+};
+
 /// One channel, stored as a `std::vector`, `std::span` or the like.
 template <class R>
 concept NumberRange = std::ranges::contiguous_range<const R> && std::ranges::sized_range<const R> &&
@@ -40,6 +46,15 @@ double time_of(const S& series, Index row) {
     return static_cast<double>(series.time(row));
   } else {
     return static_cast<double>(row);
+  }
+}
+
+template <Series S>
+double weight_of([[maybe_unused]] const S& series, [[maybe_unused]] Index row) {
+  if constexpr (WeightedSeries<S>) {
+    return static_cast<double>(series.weight(row));
+  } else {
+    return 1;
   }
 }
 
@@ -74,6 +89,17 @@ class View {
 
 namespace detail {
 
+template <int Channels>
+PerChannel<Channels> per_channel([[maybe_unused]] Index channels, const auto& value) {
+  if constexpr (Channels == 1) {
+    return value(0);
+  } else {
+    Eigen::VectorXd values(channels);
+    for (Index k = 0; k < channels; ++k) values[k] = value(k);
+    return values;
+  }
+}
+
 /// Marks the library's own light series, which are passed on by value.
 template <class S>
 inline constexpr bool is_view = requires { requires S::is_view; };
@@ -98,6 +124,22 @@ struct Borrowed {
   {
     return time_of(*series, row);
   }
+  double weight(Index row) const
+    requires WeightedSeries<S>
+  {
+    return weight_of(*series, row);
+  }
+};
+
+/// One column of a view, with its times and weights.
+template <Series S>
+struct Channel : S {
+  static constexpr bool is_view = true;
+  static constexpr int ColsAtCompileTime = 1;
+  Index column = 0;
+
+  static Index cols() { return 1; }
+  double operator()(Index row, Index) const { return S::operator()(row, column); }
 };
 
 /// Whether a view of an argument of type `S&&` stays valid after the call that received it.

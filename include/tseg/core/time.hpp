@@ -49,6 +49,11 @@ class Timed {
   Index cols() const { return values_.cols(); }
   double operator()(Index row, Index col) const { return values_(row, col); }
   double time(Index row) const { return times_(row, 0); }
+  double weight(Index row) const
+    requires WeightedSeries<Values>
+  {
+    return values_.weight(row);
+  }
 
  private:
   View<double, 1> times_;

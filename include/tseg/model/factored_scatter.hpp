@@ -34,30 +34,30 @@ class FactoredScatter {
   /// The sum of squares left in coordinate j after regressing it on the pivots before it.
   const Scalar& residual(Index j) const { return data_[j]; }
 
+  /// A pivot's own sum of squares.
+  const Scalar& spread(Index j) const { return data_[size() + j]; }
+
   /// U(j, k), for a pivot j and k > j.
   const Scalar& factor(Index j, Index k) const { return data_[row_offset(j) + k]; }
 
   /// Adds `weight · xx'`, and overwrites x.
   void add(const Scalar& weight, Scalar* x) {
-    for (Index j = 0; j < pivots(); ++j) spread(j) += weight * x[j] * x[j];
+    for (Index j = 0; j < pivots(); ++j) data_[size() + j] += weight * x[j] * x[j];
     rotate_in(weight, x, 0);
   }
 
   FactoredScatter& operator+=(const FactoredScatter& other) {
-    for (Index j = 0; j < pivots(); ++j) spread(j) += other.data_[size() + j];
+    for (Index j = 0; j < pivots(); ++j) data_[size() + j] += other.spread(j);
     for (Index j = 0; j < pivots(); ++j) rotate_in_row(other, j, j);
     for (Index k = pivots(); k < size(); ++k) data_[k] += other.data_[k];
     return *this;
   }
 
-  /// Takes out each pivot that the earlier ones explain but for rounding. Its `residual` becomes 0.
-  void drop_dependent_pivots() {
-    for (Index j = 0; j < pivots(); ++j) {
-      if (data_[j] > 1e-20 * spread(j) + tiny) continue;
-      rotate_in_row(*this, j, j + 1);
-      data_[j] = 0;
-      for (Index k = j + 1; k < size(); ++k) data_[row_offset(j) + k] = 0;
-    }
+  /// Gives back what pivot j explains of the later coordinates. Its `residual` and row of U become 0.
+  void drop_pivot(Index j) {
+    rotate_in_row(*this, j, j + 1);
+    data_[j] = 0;
+    for (Index k = j + 1; k < size(); ++k) data_[row_offset(j) + k] = 0;
   }
 
   template <class Other>
@@ -77,7 +77,6 @@ class FactoredScatter {
   }
   static constexpr int static_storage =
       Size == Eigen::Dynamic ? Size : static_cast<int>(storage(Size, Pivots));
-  Scalar& spread(Index j) { return data_[size() + j]; }
   Index row_offset(Index j) const { return pivots() + (j + 1) * size() - (j + 1) * (j + 2) / 2; }
 
   /// Adds row j of `source`'s factor, from coordinate `first` on.

@@ -15,6 +15,10 @@
 
 namespace tseg::detail {
 
+/// How many rows of a stream the model must see before it can bind.
+template <class Cost>
+inline constexpr Index least_squares_warm_up = std::same_as<Cost, Likelihood> ? 256 : 1;
+
 /// The regression of targets on regressors in each segment, which `Mean`, `Linear` and their kin bind to.
 ///
 /// `Design` says what is regressed on what:
@@ -40,6 +44,8 @@ class LeastSquares : public Design {
   static constexpr bool splitting_never_hurts = true;
   static constexpr bool cost_never_negative = !likelihood;
 
+  static constexpr bool uses_weights = true;
+
   using Summary = Moments<Scatter<double>>;
   using Batch = Moments<Scatter<Lanes>>;
 
@@ -64,12 +70,12 @@ class LeastSquares : public Design {
 
   Summary summarize(const Series auto& series, Index row) const {
     const Index pivots = likelihood ? size() - 1 : this->regressors();
-    return Summary(Scatter<double>(size(), pivots), point(series, row));
+    return Summary(Scatter<double>(size(), pivots), point(series, row), weight_of(series, row));
   }
 
   template <class Scalar>
   void add_row(Moments<Scatter<Scalar>>& moments, const Series auto& series, Index row) const {
-    moments.add(point(series, row));
+    moments.add(point(series, row), weight_of(series, row));
   }
 
   template <class Scalar>
@@ -119,13 +125,7 @@ struct ChannelTargets {
   static Index target_column(Index k) { return k; }
 
   PerChannel<Reported> per_channel(const auto& value) const {
-    if constexpr (Reported == 1) {
-      return value(0);
-    } else {
-      Eigen::VectorXd values(targets());
-      for (Index k = 0; k < targets(); ++k) values[k] = value(k);
-      return values;
-    }
+    return detail::per_channel<Reported>(targets(), value);
   }
 
   /// Entry (k, l) of the targets' residual covariance. Off the diagonal it needs the likelihood's summary.
@@ -143,15 +143,15 @@ struct ChannelTargets {
   }
 };
 
-/// Binds a design to the series' channels, with compile-time sizes if there is one.
-template <template <int, int, class> class Design, class Cost, Series S>
+/// Makes `Bound<Channels, Reported>` for the series' channels, with compile-time sizes if there is one.
+template <template <int, int> class Bound, Series S>
 auto bind_channels(const S& series) {
   constexpr int reported = static_channels<S>;
-  using One = LeastSquares<Design<1, reported, Cost>, Cost>;
+  using One = Bound<1, reported>;
   if constexpr (reported == 1) {
     return One({{1}}, series);
   } else {
-    using Many = LeastSquares<Design<Eigen::Dynamic, reported, Cost>, Cost>;
+    using Many = Bound<Eigen::Dynamic, reported>;
     using Either = std::variant<One, Many>;
     return series.cols() == 1 ? Either(One({{1}}, series)) : Either(Many({{series.cols()}}, series));
   }

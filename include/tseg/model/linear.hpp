@@ -20,7 +20,7 @@ struct LineFit {
 
 namespace detail {
 
-template <int Channels, int Reported, class Cost>
+template <int Channels, int Reported>
 struct LineDesign : ChannelTargets<Channels, Reported> {
   static constexpr int static_regressors = 1;
   static constexpr Index regressors() { return 1; }
@@ -45,9 +45,11 @@ struct LineDesign : ChannelTargets<Channels, Reported> {
 /// A straight line against time in each segment. Neighbouring lines need not meet.
 template <class Cost = SquaredError>
 struct Linear {
-  auto bind(const Series auto& series) const {
-    return detail::bind_channels<detail::LineDesign, Cost>(series);
-  }
+  static constexpr Index warm_up = detail::least_squares_warm_up<Cost>;
+  template <int Channels, int Reported>
+  using Bound = detail::LeastSquares<detail::LineDesign<Channels, Reported>, Cost>;
+
+  auto bind(const Series auto& series) const { return detail::bind_channels<Bound>(series); }
 };
 
 }  // namespace tseg

@@ -71,9 +71,11 @@ struct LevelDesign : ChannelTargets<Channels, Reported> {
 /// A constant level in each segment. Under `Likelihood` each segment has its own covariance too.
 template <class Cost = SquaredError>
 struct Mean {
-  auto bind(const Series auto& series) const {
-    return detail::bind_channels<detail::LevelDesign, Cost>(series);
-  }
+  static constexpr Index warm_up = detail::least_squares_warm_up<Cost>;
+  template <int Channels, int Reported>
+  using Bound = detail::LeastSquares<detail::LevelDesign<Channels, Reported, Cost>, Cost>;
+
+  auto bind(const Series auto& series) const { return detail::bind_channels<Bound>(series); }
 };
 
 }  // namespace tseg

@@ -145,6 +145,7 @@ auto with_problem(const Input& input, const M& model, const Progress& progress, 
     const S series = as_series(input);
     const bool complete = check_series(series);
     const auto use_bound = [&]<class B>(B&& bound) {
+      check_for(bound, series, {0, series.rows()});
       const Span rows{lookback(bound), series.rows()};
       const auto usable = complete && !ChoosesRows<B, S>
                               ? UsableRows(rows)

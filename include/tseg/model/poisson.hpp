@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cmath>
+
+#include <tseg/core/error.hpp>
+#include <tseg/model/mean.hpp>
+
+namespace tseg {
+
+template <int Channels>
+struct PoissonFit {
+  PerChannel<Channels> rate;  ///< Events in a row.
+
+  PerChannel<Channels> predict(const Series auto&, Index) const { return rate; }
+};
+
+namespace detail {
+
+/// The summary is that of the mean; only the cost differs.
+template <int Channels, int Reported>
+struct Counts : LeastSquares<LevelDesign<Channels, Reported, void>, SquaredError> {
+  using Base = LeastSquares<LevelDesign<Channels, Reported, void>, SquaredError>;
+  using Base::Base;
+  static constexpr bool cost_never_negative = false;
+
+  Index parameters() const { return this->targets(); }
+
+  static void check(const Series auto& series, Index row) {
+    for (Index col = 0; col < series.cols(); ++col) {
+      const double count = series(row, col);
+      require(!(count < 0 || std::floor(count) < count), "row ", row, ", column ", col, " is ", count,
+              "; a count must be a whole number of at least 0");
+    }
+  }
+
+  template <class Scatter, class Scalar = typename Scatter::Scalar>
+  Scalar cost(const Moments<Scatter>& moments) const {
+    using std::log;
+    Scalar sum = splat<Scalar>(0);
+    for (Index k = 0; k < this->targets(); ++k) {
+      const Scalar rate = positive_part(moments.mean(k));
+      sum += rate * (1 - log(rate + 1e-300));  // x log x tends to 0
+    }
+    return 2 * moments.weight() * sum;
+  }
+
+  PoissonFit<Reported> fit(const auto& moments) const { return {Base::fit(moments).mean}; }
+};
+
+}  // namespace detail
+
+/// Event counts with one rate for each segment and channel. The cost is -2 log-likelihood, up to a constant.
+struct Poisson {
+  static constexpr Index warm_up = 1;
+
+  auto bind(const Series auto& series) const { return detail::bind_channels<detail::Counts>(series); }
+};
+
+}  // namespace tseg
