@@ -123,7 +123,7 @@ inline std::vector<Tick> date_ticks(double low, double high, double least_step) 
 /// At most about `count` ticks at round values from `low` to `high`, which must be above `low`.
 inline std::vector<Tick> ticks_of(const Axis& axis, double low, double high, double count) {
   std::vector<Tick> ticks;
-  if (!axis.ticks) return ticks;
+  if (!axis.ticks || !std::isfinite(low + high + axis.origin)) return ticks;
   if (!axis.categories.empty()) {
     const auto stride = static_cast<Index>(std::ceil(static_cast<double>(axis.categories.size()) / count));
     for (Index i = 0; i < std::ssize(axis.categories); i += stride) {

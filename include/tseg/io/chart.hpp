@@ -48,6 +48,8 @@ struct Scale {
     const bool named = !axis.categories.empty();
     low = axis.min.value_or(named ? -0.5 : low - spare);
     high = axis.max.value_or(named ? static_cast<double>(axis.categories.size()) - 0.5 : high + spare);
+    low = std::clamp(low, -1e307, 1e307);
+    high = std::clamp(high, -1e307, 1e307);
     if (high - low > 1e-14 * std::abs(low) + 1e-290) return;
     const double half = low == 0 ? 1 : std::max(std::abs(low) / 20, 1e-290);
     high = low + half;
