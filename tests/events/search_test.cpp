@@ -50,6 +50,8 @@ void check_against_scan(const D& distance, const std::vector<Events>& stored,
   const auto corpus = detail::encode_all(stored);
   const D& fitted = index.distance();
   const auto embeddings = detail::embed_all(fitted, corpus.sequences, {});
+  const detail::NeighbourSearch sharded(fitted, corpus.sequences, {}, 100);
+  REQUIRE(sharded.others(9, 2) == index.search(stored[9], {.count = 2, .except = 9}));
   const auto batch = index.nearest(queries, 5, {.threads = 2});
   for (std::size_t q = 0; q < queries.size(); ++q) {
     const auto query = fitted.embed(detail::encode_query(corpus.alphabet, queries[q]));

@@ -15,12 +15,14 @@ namespace tseg {
 
 /// Embeds an e-sequence once, and compares two embeddings. The result is symmetric and never negative.
 ///
-/// These members are optional, and docs/events.md shows each:
+/// These members are optional, and docs/events.md has an example:
 /// - `bind(sequences)` returns a copy that is fitted to the stored sequences, without their classes.
 /// - `learn(training)` returns a copy that has also seen their classes.
 /// - `operator()(a, b, cutoff)` may return any value above `cutoff` once the distance is sure to be.
 /// - `screen(embeddings)` returns a function from a query's embedding to an `Eigen::ArrayXf` with a lower
-///   bound for each of those embeddings.
+///   bound for each of those embeddings. The function must own what it needs.
+/// - `is_square_root = true` says that rounding errors, and so ties, are to be judged on its square.
+/// - `is_bulky = true` lets a large index embed the finalists again instead of keeping every embedding.
 template <class D>
 concept Distance = std::copyable<D> && requires(const D& distance, const CodedSequence& sequence) {
   { distance.embed(sequence) } -> std::semiregular;

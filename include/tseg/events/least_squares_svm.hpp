@@ -1,6 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
+#include <thread>
+#include <utility>
 #include <vector>
 
 #include <Eigen/Cholesky>
@@ -74,6 +77,8 @@ SvmSolution<Scalar> solve_iteratively(const SparseRows<Scalar>& rows, const std:
 
   SvmSolution<Scalar> solution{SvmSolution<Scalar>::Matrix::Zero(rows.rows(), training.class_count)};
   const int blocks = (training.class_count + width - 1) / width;
+  const auto caller = std::this_thread::get_id();
+  double done = 0;
   const auto solve_block = [&](Index block) {
     Block residual = Block::Zero(width, n);
     for (Index i = 0; i < n; ++i) {
@@ -90,6 +95,11 @@ SvmSolution<Scalar> solve_iteratively(const SparseRows<Scalar>& rows, const std:
     const Lanes enough = error * (tolerance * tolerance);
     int iterations = 0;
     for (; iterations < most_iterations && (error > enough).any(); ++iterations) {
+      if (std::this_thread::get_id() == caller) {
+        const double left = std::log(ratio(error, enough).maxCoeff()) / (-2 * std::log(tolerance));
+        done = std::max(done, (static_cast<double>(block + 1) - left) / blocks);
+        report(execution.progress, std::min(done, 1.0));
+      }
       weights.setZero();
       for (Index i = 0; i < n; ++i) {
         const Lanes amount = step.col(i);
@@ -114,7 +124,7 @@ SvmSolution<Scalar> solve_iteratively(const SparseRows<Scalar>& rows, const std:
     }
     return iterations;
   };
-  solution.iterations = std::ranges::max(make_each(blocks, execution, solve_block));
+  solution.iterations = std::ranges::max(make_each(blocks, {execution.threads}, solve_block));
   solution.converged = solution.iterations < most_iterations;
   return solution;
 }

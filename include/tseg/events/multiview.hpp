@@ -112,6 +112,7 @@ struct MultiView {
   std::optional<double> unit;  ///< Durations are binned at this times 2^n. If not given, the shortest stored.
 
   static constexpr bool is_square_root = true;
+  static constexpr bool is_bulky = true;
 
   MultiView bind(CodedSequences stored) const {
     detail::require(!unit || (*unit > 0 && *unit < infinity), "the unit must be finite and above 0; got ",

@@ -8,6 +8,7 @@
 
 #include <Eigen/Core>
 
+#include <tseg/core/error.hpp>
 #include <tseg/events/sparse.hpp>
 
 namespace tseg {
@@ -134,6 +135,12 @@ inline float rounding_slack(const Features& terms) {
   return static_cast<float>(terms.size() + 16) * std::numeric_limits<float>::epsilon();
 }
 
+inline float single_squared_norm(const Features& features) {
+  const double norm = squared_norm(features);
+  require(norm < 1e36, "features must be finite, with a length below 1e18; got ", std::sqrt(norm));
+  return static_cast<float>(norm);
+}
+
 /// Posting lists of `features_of(item)` for each item.
 template <class Range, class FeaturesOf>
 Postings<float> make_postings(const Range& items, FeaturesOf features_of) {
@@ -152,12 +159,12 @@ auto squared_distance_screen(const Embeddings& stored, FeaturesOf features_of = 
   std::vector<float> norms;
   auto postings = detail::make_postings(stored, [&](const auto& embedding) {
     Features features = features_of(embedding);
-    norms.push_back(static_cast<float>(detail::squared_norm(features)));
+    norms.push_back(detail::single_squared_norm(features));
     return features;
   });
   return [features_of, norms = std::move(norms), postings = std::move(postings)](const auto& embedding) {
     const Features& query = features_of(embedding);
-    const auto norm = static_cast<float>(detail::squared_norm(query));
+    const float norm = detail::single_squared_norm(query);
     const auto others = Eigen::ArrayXf::Map(norms.data(), std::ssize(norms));
     Eigen::ArrayXf bounds = postings.dot(query);
     bounds = ((others + norm) * (1 - detail::rounding_slack(query)) - 2 * bounds).max(0);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 #include <limits>
 #include <queue>
 #include <tuple>
@@ -87,15 +88,32 @@ Neighbours best_first(const Bounds& bounds, Wanted wanted, TieLimit tie_limit,
 }
 
 /// Exact search among coded sequences, by a distance that is already fitted.
+///
+/// It is built a shard at a time, which bounds the memory that building takes. Where there are several
+/// shards, a distance that `is_bulky` keeps the sequences and not their embeddings: its screen is so tight
+/// that only the finalists need embedding again.
 template <Distance D>
 class NeighbourSearch {
  public:
-  NeighbourSearch(D distance, CodedSequences stored, const Execution& execution)
-      : distance_(std::move(distance)),
-        stored_(embed_all(distance_, stored, execution)),
-        screen_(screen_of(distance_, stored_)) {}
+  NeighbourSearch(D distance, CodedSequences stored, const Execution& execution,
+                  Index shard_intervals = 1'500'000)
+      : distance_(std::move(distance)), size_(std::ssize(stored)) {
+    const auto share = [&](Index done) { return static_cast<double>(done) / static_cast<double>(size_); };
+    for (Index first = 0, last = 0; first < size_; first = last) {
+      for (Index intervals = 0; last < size_ && intervals < shard_intervals;)
+        intervals += stored[last++].size();
+      const CodedSequences part = stored.subspan(first, last - first);
+      auto embeddings = embed_all(distance_, part, stage(execution, share(first), share(last)));
+      screens_.emplace_back(screen_of(distance_, embeddings));
+      if (requires { requires D::is_bulky; } && part.size() < stored.size()) {
+        sequences_.insert(sequences_.end(), part.begin(), part.end());
+      } else {
+        std::ranges::move(embeddings, std::back_inserter(embeddings_));
+      }
+    }
+  }
 
-  Index size() const { return std::ssize(stored_); }
+  Index size() const { return size_; }
   const D& distance() const { return distance_; }
 
   Neighbours find(const CodedSequence& query, Wanted wanted) const {
@@ -103,20 +121,39 @@ class NeighbourSearch {
   }
 
   /// The k nearest to a stored sequence, itself left out.
-  Neighbours others(Index i, Index k) const { return search(stored_[i], {.count = k, .except = i}); }
+  Neighbours others(Index i, Index k) const {
+    const Wanted wanted{.count = k, .except = i};
+    return sequences_.empty() ? search(embeddings_[i], wanted) : find(sequences_[i], wanted);
+  }
 
  private:
-  Neighbours search(const EmbeddingOf<D>& query, Wanted wanted) const {
-    const Eigen::ArrayXf bounds = screen_(query);
-    require(bounds.size() == size(), "a screen must give ", size(), " bounds; got ", bounds.size());
-    return best_first(bounds, wanted, tie_limit<D>, [&](Index i, double cutoff) {
-      return distance_within(distance_, query, stored_[i], cutoff);
+  using Embedding = EmbeddingOf<D>;
+
+  Neighbours search(const Embedding& query, Wanted wanted) const {
+    return best_first(bounds(query), wanted, tie_limit<D>, [&](Index i, double cutoff) {
+      return sequences_.empty() ? distance_within(distance_, query, embeddings_[i], cutoff)
+                                : distance_within(distance_, query, distance_.embed(sequences_[i]), cutoff);
     });
   }
 
+  Eigen::ArrayXf bounds(const Embedding& query) const {
+    Eigen::ArrayXf all(size_);
+    Index filled = 0;
+    for (const auto& screen : screens_) {
+      const Eigen::ArrayXf part = screen(query);
+      if ((filled += part.size()) <= size_)
+        std::copy_n(part.data(), part.size(), all.data() + filled - part.size());
+    }
+    require(filled == size_, "a screen must give a bound for each of the ", size_, " embeddings; got ",
+            filled);
+    return all;
+  }
+
   D distance_;
-  std::vector<EmbeddingOf<D>> stored_;
-  std::function<Eigen::ArrayXf(const EmbeddingOf<D>&)> screen_;
+  Index size_;
+  std::vector<Embedding> embeddings_;
+  std::vector<CodedSequence> sequences_;  // instead of the embeddings
+  std::vector<std::function<Eigen::ArrayXf(const Embedding&)>> screens_;
 };
 
 /// The k nearest others of each sequence, by a distance that learns afresh without that sequence each time.

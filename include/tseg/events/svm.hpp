@@ -68,7 +68,7 @@ struct Svm {
   double ridge = 0.1;
   /// Up to this many sequences are solved directly, in n² memory, with exact leave-one-out. More are solved
   /// iteratively, in memory proportional to the embeddings, and evaluated by `folds` stratified folds.
-  Index largest_direct = 3000;
+  Index largest_direct = 2000;
   Index folds = 5;
   MultiView views;
 

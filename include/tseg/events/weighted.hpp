@@ -97,6 +97,8 @@ class ClassSeparation {
 /// separates the classes. It must be given classes to learn from.
 class WeightedMultiView : public detail::CosineFeatures {
  public:
+  static constexpr bool is_bulky = true;
+
   WeightedMultiView() = default;
   explicit WeightedMultiView(const MultiView& views) : views_(views) {}
 
