@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <random>
@@ -57,6 +58,25 @@ inline Eigen::MatrixXd signals(Shape shape, Index rows, Index cols, Index spacin
   Eigen::MatrixXd x(rows, cols);
   for (Index col = 0; col < cols; ++col) x.col(col) = signal(shape, rows, spacing, random);
   return x;
+}
+
+/// Output and input of an ARX(2,2,1) system with a random input, redrawn at each border.
+inline Eigen::MatrixXd switching_arx(Index rows, const std::vector<Index>& borders, Random& random) {
+  Eigen::MatrixXd io = Eigen::MatrixXd::Zero(rows, 2);
+  Eigen::Vector4d theta;
+  for (Index row = 0, passed = 0; row < rows; ++row) {
+    if (row == 0 || (passed < std::ssize(borders) && row == borders[passed])) {
+      passed += row > 0 ? 1 : 0;
+      const double radius = random.uniform(0.3, 0.9);
+      theta.head<2>() << 2 * radius * std::cos(random.uniform(0, 2)), -radius * radius;
+      theta.tail<2>() = Eigen::Vector2d{{random.normal(), random.normal()}};
+    }
+    io(row, 1) = random.normal();
+    if (row < 2) continue;
+    io(row, 0) = theta.dot(Eigen::Vector4d(io(row - 1, 0), io(row - 2, 0), io(row - 1, 1), io(row - 2, 1))) +
+                 0.3 * random.normal();
+  }
+  return io;
 }
 
 /// The borders of equal segments, and unit noise on levels that alternate between 0 and `step`.

@@ -67,7 +67,7 @@ class ArxDesign : public FirstColumnTarget {
       fit.identified.push_back(solved.identified(combination));
       fit.errors.push_back(solved.error(combination));
     }
-    fit.poles = poles_of<Eigen::Matrix<typename Scatter::Scalar, Eigen::Dynamic, Eigen::Dynamic>>(fit.a);
+    fit.poles = poles_of<Eigen::VectorX<typename Scatter::Scalar>>(fit.a);
     add_steady_state(solved, fit);
     return fit;
   }

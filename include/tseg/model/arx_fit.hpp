@@ -77,13 +77,14 @@ struct ArxFit {
 namespace detail {
 
 /// The roots of zⁿ - a[0] zⁿ⁻¹ - … - a[n-1], largest first: the eigenvalues of the companion matrix.
-template <class Matrix = Eigen::MatrixXd>
-std::vector<std::complex<double>> poles_of(const Eigen::VectorXd& a) {
+template <class Vector>
+std::vector<std::complex<double>> poles_of(const Vector& a) {
+  using Matrix = Eigen::MatrixX<typename Vector::Scalar>;
   const Index n = a.size();
   std::vector<std::complex<double>> poles;
   if (n == 0) return poles;
   Matrix companion = Matrix::Zero(n, n);
-  for (Index i = 0; i < n; ++i) companion(0, i) = a[i];
+  for (Index i = 0; i < n; ++i) companion(0, i) = a(i);
   for (Index i = 1; i < n; ++i) companion(i, i - 1) = 1;
   // It is in Hessenberg form already, and EigenSolver takes several times as long to compile.
   Eigen::RealSchur<Matrix> schur(n);

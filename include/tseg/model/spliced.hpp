@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <utility>
 #include <vector>
 
@@ -20,33 +19,22 @@ class SkipsFirstRows {
   static constexpr bool splitting_never_hurts = detail::splitting_never_hurts<M> && cost_never_negative;
   static constexpr bool costly = true;
 
-  /// The first rows are kept apart, one by one, since they count once an earlier segment is joined to this
-  /// one.
+  /// The first `skip` rows one by one, since they count once an earlier segment is joined; then all the
+  /// others.
   struct Summary {
-    Index skip;
-    std::vector<Inner> head;
-    std::optional<Inner> body;
-    Index body_rows = 0;
+    Index skip, rows;
+    std::vector<Inner> parts;
 
     Summary& operator+=(const Summary& next) {
-      for (const Inner& row : next.head) {
-        if (std::ssize(head) < skip) {
-          head.push_back(row);
+      for (const Inner& part : next.parts) {
+        if (std::ssize(parts) <= skip) {
+          parts.push_back(part);
         } else {
-          add(row, 1);
+          parts.back() += part;
         }
       }
-      if (next.body) add(*next.body, next.body_rows);
+      rows += next.rows;
       return *this;
-    }
-
-    void add(const Inner& rows, Index count) {
-      if (body) {
-        *body += rows;
-      } else {
-        body = rows;
-      }
-      body_rows += count;
     }
   };
 
@@ -62,19 +50,17 @@ class SkipsFirstRows {
   bool can_use(const Series auto& series, Index row) const { return detail::can_use(model_, series, row); }
 
   Summary summarize(const Series auto& series, Index row) const {
-    if (lookback() == 0) return {0, {}, model_.summarize(series, row), 1};
-    return {lookback(), {model_.summarize(series, row)}};
+    return {lookback(), 1, {model_.summarize(series, row)}};
   }
 
   double cost(const Summary& s) const {
-    if (!s.body) return cost_never_negative ? 0 : infinity;
-    const double share = cost_never_negative
-                             ? 1
-                             : static_cast<double>(s.body_rows) / static_cast<double>(s.body_rows + s.skip);
-    return model_.cost(*s.body) / share;
+    if (s.rows <= s.skip) return cost_never_negative ? 0 : infinity;
+    const double share =
+        cost_never_negative ? 1 : 1 - static_cast<double>(s.skip) / static_cast<double>(s.rows);
+    return model_.cost(s.parts.back()) / share;
   }
 
-  auto fit(const Summary& s) const { return detail::fit(model_, s.body ? *s.body : s.head.back()); }
+  auto fit(const Summary& s) const { return detail::fit(model_, s.parts.back()); }
 
  private:
   M model_;

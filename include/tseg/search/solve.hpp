@@ -6,13 +6,11 @@
 
 #include <tseg/core/segmentation.hpp>
 #include <tseg/core/time.hpp>
+#include <tseg/search/cuts.hpp>
 #include <tseg/search/problem.hpp>
 #include <tseg/search/stop_rules.hpp>
 
 namespace tseg::detail {
-
-/// Borders as positions among the rows that carry weight, ascending, without 0 and the end.
-using Cuts = std::vector<Index>;
 
 /// The pieces between the cuts, in the caller's rows and times. A row without weight stays with the piece
 /// before it.
@@ -61,6 +59,15 @@ inline Limits fit_to_rows(Limits limits, Index rows, Index default_min_size) {
   return limits;
 }
 
+/// The rule's limits, which settle the number of segments. Batch and online searches both come here.
+template <class Problem, class Rule>
+Limits limits_for(const Problem& problem, const Rule& rule) {
+  const Limits limits = limits_of(rule, problem);
+  require(limits.decides_count(),
+          "the stop rule must set a segment count, a penalty or a limit on the error");
+  return limits;
+}
+
 /// What every batch search does around its own work, which is `find_cuts(problem, limits, progress)`.
 template <class Input, class M, class Rule, class FindCuts>
 auto solve(const Input& input, const M& model, const Rule& rule, const Progress& progress,
@@ -68,14 +75,7 @@ auto solve(const Input& input, const M& model, const Rule& rule, const Progress&
   constexpr double preparation = 0.1;
   return with_problem(
       input, model, stage(progress, 0, preparation), [&]<class Problem>(const Problem& problem) {
-        static_assert(StopRule<Rule, Problem>,
-                      "tseg: the stop rule lacks `Limits limits(const auto& problem) const`; try Count{n} or "
-                      "Penalty{p}");
-        Limits limits;
-        if constexpr (StopRule<Rule, Problem>) limits = rule.limits(problem);
-        require(limits.decides_count(),
-                "the stop rule must set a segment count, a penalty or a limit on the error");
-        limits = fit_to_rows(limits, problem.size(), problem.min_size());
+        const Limits limits = fit_to_rows(limits_for(problem, rule), problem.size(), problem.min_size());
         const Cuts cuts =
             problem.size() == 0 ? Cuts{} : find_cuts(problem, limits, stage(progress, preparation, 1));
         report(progress, 1);

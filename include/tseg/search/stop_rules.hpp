@@ -37,17 +37,40 @@ struct Limits {
   }
 };
 
-/// Yields limits for a `Problem`, which is a model bound to a series.
+/// A stop rule that needs no look at the data.
+template <class Rule>
+concept FixedRule = requires(const Rule& rule) {
+  { rule.limits() } -> std::convertible_to<Limits>;
+};
+
+/// Yields limits, if need be for a `Problem`, which is a model bound to a series.
 template <class Rule, class Problem>
-concept StopRule = requires(const Rule& rule, const Problem& problem) {
+concept StopRule = FixedRule<Rule> || requires(const Rule& rule, const Problem& problem) {
   { rule.limits(problem) } -> std::convertible_to<Limits>;
 };
+
+namespace detail {
+
+template <class Rule, class Problem>
+Limits limits_of(const Rule& rule, [[maybe_unused]] const Problem& problem) {
+  static_assert(StopRule<Rule, Problem>,
+                "tseg: the stop rule lacks `Limits limits() const`; try Count{n} or Penalty{p}");
+  if constexpr (FixedRule<Rule>) {
+    return rule.limits();
+  } else if constexpr (StopRule<Rule, Problem>) {
+    return rule.limits(problem);
+  } else {
+    return {};
+  }
+}
+
+}  // namespace detail
 
 /// Exactly this many segments; beside a `Penalty`, at most this many.
 struct Count {
   Index segments;
 
-  Limits limits(const auto&) const {
+  Limits limits() const {
     detail::require(segments >= 1, "the segment count must be at least 1; got ", segments);
     return {.count = segments};
   }
@@ -57,7 +80,7 @@ struct Count {
 struct Penalty {
   double per_border;
 
-  Limits limits(const auto&) const {
+  Limits limits() const {
     detail::require(per_border >= 0 && per_border < infinity,
                     "the penalty must be finite and at least 0; got ", per_border);
     return {.penalty = per_border};
@@ -68,7 +91,7 @@ struct Penalty {
 struct MaxCost {
   double limit;
 
-  Limits limits(const auto&) const {
+  Limits limits() const {
     detail::require(std::isfinite(limit), "the limit on each segment's error must be finite; got ", limit);
     return {.max_cost = limit};
   }
@@ -78,7 +101,7 @@ struct MaxCost {
 struct MaxTotal {
   double limit;
 
-  Limits limits(const auto&) const {
+  Limits limits() const {
     detail::require(std::isfinite(limit), "the limit on the total error must be finite; got ", limit);
     return {.max_total = limit};
   }
@@ -88,7 +111,7 @@ struct MaxTotal {
 struct MinSize {
   Index rows;
 
-  Limits limits(const auto&) const {
+  Limits limits() const {
     detail::require(rows >= 1, "the minimum size must be at least 1; got ", rows);
     return {.min_size = rows};
   }
@@ -100,13 +123,13 @@ struct Rules {
   std::optional<double> penalty, max_cost, max_total;
   std::optional<Index> min_size;
 
-  Limits limits(const auto& problem) const {
+  Limits limits() const {
     Limits all;
-    if (count) all &= Count{*count}.limits(problem);
-    if (penalty) all &= Penalty{*penalty}.limits(problem);
-    if (max_cost) all &= MaxCost{*max_cost}.limits(problem);
-    if (max_total) all &= MaxTotal{*max_total}.limits(problem);
-    if (min_size) all &= MinSize{*min_size}.limits(problem);
+    if (count) all &= Count{*count}.limits();
+    if (penalty) all &= Penalty{*penalty}.limits();
+    if (max_cost) all &= MaxCost{*max_cost}.limits();
+    if (max_total) all &= MaxTotal{*max_total}.limits();
+    if (min_size) all &= MinSize{*min_size}.limits();
     return all;
   }
 };
@@ -115,11 +138,15 @@ template <class... Rule>
 struct AllOf {
   std::tuple<Rule...> rules;
 
-  template <class Problem>
-    requires(StopRule<Rule, Problem> && ...)
-  Limits limits(const Problem& problem) const {
+  Limits limits() const
+    requires(FixedRule<Rule> && ...)
+  {
+    return limits(nullptr);
+  }
+
+  Limits limits(const auto& problem) const {
     Limits all;
-    std::apply([&](const auto&... rule) { ((all &= rule.limits(problem)), ...); }, rules);
+    std::apply([&](const auto&... rule) { ((all &= detail::limits_of(rule, problem)), ...); }, rules);
     return all;
   }
 };
