@@ -3,24 +3,67 @@
 #include <utility>
 #include <vector>
 
+#include <tseg/core/sampling.hpp>
+
 #include "segment_job.hpp"
 
 namespace tseg::cli {
 namespace {
 
 const std::vector<std::pair<std::string, void (*)(const SegmentJob&)>> models{
-    {"mean", segment_mean},
-    {"linear", segment_linear},
-    {"gaussian", segment_gaussian},
+    {"mean", segment_mean},         {"linear", segment_linear},
+    {"gaussian", segment_gaussian}, {"continuous", segment_continuous},
+    {"arx", segment_arx},           {"regression", segment_regression},
+    {"poisson", segment_poisson},   {"median", segment_median},
+    {"kernel", segment_kernel},
 };
 
+/// An option that the method would ignore is more likely a mistake.
+void check_options(const SegmentJob& job) {
+  const auto only_with = [](bool given, const char* option, bool applies, const char* needed) {
+    if (given && !applies) throw UsageError(std::string(option) + " needs " + needed);
+  };
+  const bool arx = job.model == "arx";
+  const bool regression = arx || job.model == "regression";
+  only_with(!job.orders.empty(), "--orders", arx, "--model arx");
+  only_with(job.spliced, "--spliced", arx && !job.online(), "--model arx and a search that is not online");
+  only_with(!job.columns.inputs.empty(), "--inputs", regression, "--model arx or regression");
+  only_with(job.no_constant, "--no-constant", regression, "--model arx or regression");
+  only_with(job.tolerance.has_value(), "--tolerance", job.final_state || arx, "--final-state");
+}
+
 void run(SegmentJob job) {
+  check_options(job);
   if (!job.model) job.model = "linear";
   if (!job.search) job.search = "bottom-up";
   std::ranges::find(models, *job.model, [](const auto& entry) { return entry.first; })->second(job);
 }
 
 }  // namespace
+
+void SegmentJob::check(const io::SeriesInfo& info) const {
+  if ((model == "arx" || model == "regression") && std::ssize(info.names) - info.inputs != 1) {
+    throw UsageError("--model " + *model +
+                     " has one output: name it with --columns, and the inputs with --inputs");
+  }
+}
+
+io::SeriesFile SegmentJob::read() const {
+  io::SeriesFile table = io::read_series(file, columns, reading);
+  check(table);
+  if (!resample) return table;
+  const Resampled grid = tseg::resample(series_of(table), {.step = resample});
+  io::SeriesFile even{table, grid.values};
+  for (Index row = 0, source = 0; row < grid.times.size() && table.has_time(); ++row) {
+    while (source + 1 < table.values.rows() && table.time(source + 1) <= grid.times[row]) ++source;
+    even.times.push_back(grid.times[row]);
+    even.stamps_in_file_order.push_back(table.stamp(source));
+  }
+  even.reversed = false;
+  even.notes.emplace_back(
+      "Resampled: rows count on the even grid, and each shows the latest stamp before it.");
+  return even;
+}
 
 Timed<View<double>> series_of(const io::SeriesFile& file) {
   if (file.has_time()) return timed(file.times, file.values);
@@ -36,9 +79,22 @@ void add_segment(Command program) {
   for (const auto& entry : models) names.push_back(entry.first);
   Command method = command.group("Method");
   method.choice("--model", job.model, names, "What each segment is fitted with");
-  method.choice("--search", job.search, {"bottom-up", "top-down", "optimal"},
+  method.choice("--search", job.search, {"bottom-up", "top-down", "optimal", "sliding-window", "swab"},
                 "How borders are found; bottom-up by default");
   method.flag("--allow-slow", job.allow_slow, "Run an exact search that would be refused as too long");
+
+  method.option("--orders", job.orders,
+                "Of arx: past outputs, past inputs and delay; chosen by BIC if absent", "NA,NB,NK");
+  method.option("--inputs", job.columns.inputs, "Of arx or regression: the input columns", "COLUMN,...");
+  method.flag("--no-constant", job.no_constant, "Fit arx or regression without a constant");
+  method.flag("--spliced", job.spliced, "The file joins separate recordings: no lag reaches across a border");
+  method.option("--resample", job.resample, "First interpolate at this step in time; seconds for dates",
+                "STEP");
+  method.option("--warm-up", job.stream.warm_up, "Rows that an online search scales itself on");
+  method.option("--window", job.stream.window, "How far back swab can place a border; 4096 rows by default");
+  method.flag("--final-state", job.final_state,
+              "Say where the first column ended up, and whether it has settled");
+  method.option("--tolerance", job.tolerance, "The change that still counts as settled");
 
   Command stop = command.group("Stop rules (any combination)");
   stop.option("--segments", job.rules.count, "This many segments; with --penalty, at most this many", "K");

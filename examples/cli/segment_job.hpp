@@ -9,7 +9,7 @@
 #include <tseg/core/time.hpp>
 #include <tseg/io/json.hpp>
 #include <tseg/io/series_file.hpp>
-#include <tseg/search/stop_rules.hpp>
+#include <tseg/search/stream.hpp>
 
 #include "options.hpp"
 
@@ -22,11 +22,23 @@ struct SegmentJob {
   Rules rules;
   bool allow_slow = false;
   std::optional<Index> components;
+  std::vector<Index> orders;
+  bool no_constant = false, spliced = false, final_state = false;
+  std::optional<double> resample, tolerance;
+  StreamOptions stream;
   io::SeriesColumns columns;
   io::ReadOptions reading;
   OutputOptions output;
 
-  io::SeriesFile read() const { return io::read_series(file, columns, reading); }
+  bool online() const { return search == "sliding-window" || search == "swab"; }
+
+  /// Whether segments are printed while the input is still arriving.
+  bool live() const { return online() && file == "-" && output.plot.empty() && !resample && !final_state; }
+
+  io::SeriesFile read() const;
+
+  /// Throws if the model cannot take the file's columns.
+  void check(const io::SeriesInfo& info) const;
 };
 
 /// The one type of series that the program compiles the searches for. It refers to the file.
@@ -73,9 +85,19 @@ inline io::Json channels_json(const Eigen::VectorXd& values) {
   return values.size() == 1 ? io::Json(values[0]) : io::json_of(values);
 }
 
+inline io::Json optional_json(const std::optional<double>& value) {
+  return value ? io::Json(*value) : io::Json();
+}
+
 // Each model's entry. They stand in several files so that they compile side by side.
 void segment_mean(const SegmentJob& job);
 void segment_gaussian(const SegmentJob& job);
 void segment_linear(const SegmentJob& job);
+void segment_continuous(const SegmentJob& job);
+void segment_arx(const SegmentJob& job);
+void segment_regression(const SegmentJob& job);
+void segment_poisson(const SegmentJob& job);
+void segment_median(const SegmentJob& job);
+void segment_kernel(const SegmentJob& job);
 
 }  // namespace tseg::cli

@@ -1,3 +1,4 @@
+#include <tseg/analysis/continuous.hpp>
 #include <tseg/model/linear.hpp>
 
 #include "segment_search.hpp"
@@ -12,5 +13,16 @@ static io::Json describe(const Piece<LineFit<Eigen::Dynamic>>& piece) {
 }
 
 void segment_linear(const SegmentJob& job) { segment_with(job, Linear{}, describe); }
+
+void segment_continuous(const SegmentJob& job) {
+  if (job.rules.max_cost || job.rules.max_total) {
+    throw UsageError("--model continuous cannot keep an error limit; give --segments or --penalty");
+  }
+  const io::SeriesFile file = job.read();
+  const auto result =
+      continuous_lines(series_of(file), search(job, file, Linear{}).borders(),
+                       {.min_size = job.rules.min_size.value_or(2), .progress = progress("Moving knots")});
+  print_report(job, file, report_of(job, file, result, describe));
+}
 
 }  // namespace tseg::cli

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <tseg/analysis/final_state.hpp>
 #include <tseg/io/plot_segments.hpp>
 
 namespace tseg::cli {
@@ -28,6 +29,25 @@ std::string cell(const io::Json& value) {
 
 std::string counted(Index count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+io::Json final_state_json(const SegmentJob& job, const io::SeriesFile& file,
+                          const Segmentation<io::Json>& result) {
+  const auto state = final_state(series_of(file), result, {.tolerance = job.tolerance});
+  return {{"begin", state.piece.begin},
+          {"value", state.value},
+          {"slope", state.slope},
+          {"noise", state.noise},
+          {"time_constant", optional_json(state.time_constant)},
+          {"level", optional_json(state.level)},
+          {"settled", state.settled}};
+}
+
+void print_final_state(const io::Json& state) {
+  print_line(fmt::format("Final state, from row {}: value {}, slope {}{}; {}.", cell(state["begin"]),
+                         cell(state["value"]), cell(state["slope"]),
+                         state["level"].is_null() ? "" : ", heading for " + cell(state["level"]),
+                         state["settled"] ? "settled" : "not settled"));
 }
 
 std::string method(const SegmentJob& job) {
@@ -99,6 +119,7 @@ void print_report(const SegmentJob& job, const io::SeriesFile& file, const Repor
   const auto stamps = [&](const Piece<io::Json>& piece) {
     return Stamps{file.stamp(piece.begin), file.stamp(piece.end - 1)};
   };
+  const io::Json state = job.final_state ? final_state_json(job, file, result) : io::Json();
   if (!job.output.plot.empty()) {
     io::plot_segments(series_of(file), result.borders(), report.fitted,
                       {.title = headline, .names = file.names, .time = file.time_axis()})
@@ -110,6 +131,7 @@ void print_report(const SegmentJob& job, const io::SeriesFile& file, const Repor
     if (report.penalty) json["penalty"] = *report.penalty;
     json.update(summary_json(job, file, file.values.rows(), result.skipped_rows()));
     json.update(report.extras);
+    if (job.final_state) json["final_state"] = state;
     io::Json& segments = json["segments"] = io::Json::array();
     for (const auto& piece : result) segments.push_back(piece_json(piece, stamps(piece)));
     print(io::json_text(json));
@@ -126,6 +148,7 @@ void print_report(const SegmentJob& job, const io::SeriesFile& file, const Repor
   print_table(columns.header(), rows);
   print_line();
   print_line(result.size() > 1 ? fmt::format("Borders: {}", fmt::join(result.borders(), " ")) : "No border.");
+  if (job.final_state) print_final_state(state);
   if (columns.omits()) print_line("--json has the whole fits.");
   for (const auto& remark : report.remarks) print_line(remark);
 }

@@ -1,0 +1,110 @@
+#include <fmt/format.h>
+
+#include <tseg/analysis/arx_orders.hpp>
+#include <tseg/analysis/final_state.hpp>
+#include <tseg/model/arx.hpp>
+#include <tseg/model/spliced.hpp>
+
+#include "segment_search.hpp"
+
+namespace tseg::cli {
+namespace {
+
+io::Json optionals_json(const auto& values) {
+  io::Json json = io::Json::array();
+  for (const auto& value : values) json.push_back(optional_json(value));
+  return json;
+}
+
+io::Json describe_arx(const ArxFit& fit) {
+  const std::span errors(fit.errors);
+  const auto na = static_cast<std::size_t>(fit.a.size());
+  io::Json poles = io::Json::array();
+  for (const auto pole : fit.poles) poles.push_back({pole.real(), pole.imag()});
+  io::Json json{{"constant", fit.constant},
+                {"a", io::json_of(fit.a)},
+                {"b", io::json_of(fit.b)},
+                {"variance", optional_json(fit.variance)}};
+  if (!fit.gains.empty())
+    json["static_gain"] = fit.gains.size() == 1 ? optional_json(fit.gains[0]) : optionals_json(fit.gains);
+  json["level"] = optional_json(fit.level);
+  json["poles"] = poles;
+  json["std_errors"] = {{"constant", optional_json(fit.constant_error)},
+                        {"a", optionals_json(errors.first(na))},
+                        {"b", optionals_json(errors.subspan(na))}};
+  json["identified"] = {{"a", std::vector(fit.identified.begin(), fit.identified.begin() + fit.a.size())},
+                        {"b", std::vector(fit.identified.begin() + fit.a.size(), fit.identified.end())}};
+  return json;
+}
+
+io::Json describe_regression(const RegressionFit& fit) {
+  return {{"constant", fit.constant},
+          {"coefficients", io::json_of(fit.coefficients)},
+          {"variance", optional_json(fit.variance)},
+          {"std_errors",
+           {{"constant", optional_json(fit.constant_error)}, {"coefficients", optionals_json(fit.errors)}}},
+          {"identified", fit.identified}};
+}
+
+Arx<> given_arx(const SegmentJob& job) {
+  Arx arx{.constant = !job.no_constant};
+  if (job.orders.size() != 3 && job.orders.size() > 1)
+    throw UsageError("--orders takes NA,NB,NK, or NA alone");
+  if (!job.orders.empty()) arx.na = job.orders[0];
+  if (job.orders.size() == 3) arx.nb = job.orders[1], arx.nk = job.orders[2];
+  return arx;
+}
+
+Segmentation<ArxFit> search_arx(const SegmentJob& job, const io::SeriesFile& file, const Arx<>& arx) {
+  return job.spliced ? batch_search(job, file, Spliced{arx}) : search(job, file, arx);
+}
+
+}  // namespace
+
+void segment_arx(const SegmentJob& given) {
+  SegmentJob job = given;
+  Arx arx = given_arx(job);
+  if (job.live()) return segment_live(job, arx, describe_arx);
+  const io::SeriesFile file = job.read();
+  job.final_state |= file.inputs == 0;
+
+  const auto choose = [&](const std::vector<Index>& borders) {
+    arx = choose_orders(series_of(file), {.borders = borders});
+    arx.constant = !job.no_constant;
+  };
+  if (job.orders.empty()) {
+    // Changes that are not allowed for call for high orders, so those are only a start.
+    choose({});
+    const bool short_of_rows =
+        job.rules.count && file.values.rows() / std::max<Index>(*job.rules.count, 1) < 60;
+    if (short_of_rows) arx.na = arx.nb = 1;
+    choose(search_arx(job, file, arx).borders());
+  }
+  const auto result = search_arx(job, file, arx);
+
+  Report report = report_of(job, file, result, describe_arx);
+  bool all_identified = true;
+  for (Index i = 0; i < result.size(); ++i) {
+    const auto response = detail::response_of(series_of(file), {result[i].begin, result[i].end}, arx.nk);
+    report.pieces[i].fit["time_constant"] = optional_json(response.fit().time_constant());
+    all_identified &= std::ranges::all_of(result[i].fit.identified, std::identity{});
+  }
+  report.extras["orders"] = {{"na", arx.na}, {"nb", arx.nb}, {"nk", arx.nk}};
+  report.remarks.push_back(
+      fmt::format("Orders {},{},{}{}. A time constant is that of a first-order response fitted to the curve.",
+                  arx.na, arx.nb, arx.nk, job.orders.empty() ? ", chosen by BIC" : ""));
+  if (!all_identified)
+    report.remarks.emplace_back(
+        "Some coefficients cannot be identified, as when an input is constant; --json marks them.");
+  print_report(job, file, report);
+}
+
+void segment_regression(const SegmentJob& job) {
+  if (job.columns.inputs.empty()) throw UsageError("--model regression needs --inputs");
+  const Regression model{.constant = !job.no_constant};
+  if (job.live()) return segment_live(job, model, describe_regression);
+  const io::SeriesFile file = job.read();
+  print_report(job, file, report_of(job, file, search(job, file, model), describe_regression));
+}
+
+}  // namespace tseg::cli
