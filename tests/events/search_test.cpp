@@ -186,7 +186,7 @@ TEST_CASE("the leave-one-out short cuts equal retraining") {
 TEST_CASE("EMKL learns to lean on the member that can tell the classes apart") {
   Sample sample;  // order decides the class, and durations mislead
   for (int i = 0; i < 30; ++i) {
-    const double cut = 1 + i / 2;
+    const double cut = 1 + std::floor(i / 2.0);
     const int first = i % 2;
     sample.sequences.push_back(
         {{first, 0, first == 0 ? cut : 20 - cut}, {1 - first, first == 0 ? cut : 20 - cut, 20}});

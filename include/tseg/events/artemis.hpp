@@ -52,8 +52,7 @@ struct Artemis {
     const auto m = static_cast<int>(events.size());
     std::vector<int> order(m);
     std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(),
-                     [&](int i, int j) { return events[i].label < events[j].label; });
+    std::ranges::sort(order, {}, [&](int i) { return std::pair(events[i].label, i); });
 
     Profiles profiles{.item_starts = {0}};
     std::vector<std::uint16_t> group_of(m);

@@ -17,7 +17,7 @@ struct Prediction {
   /// The share of the neighbours that vote for it, or the SVM's output, which is near 1 for a clear case.
   double score = 0;
 
-  const Class& best() const { return classes.front(); }
+  Class best() const { return classes.front(); }
 };
 
 /// How well classes are predicted for sequences that were held out.

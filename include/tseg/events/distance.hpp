@@ -127,7 +127,8 @@ double tie_limit(double d) {
 template <class Make>
 auto make_each(Index count, const Execution& execution, Make make) {
   std::vector<decltype(make(count))> results(count);
-  parallel_for(count, execution.threads, [&](Index i) { results[i] = make(i); }, execution.progress);
+  const int threads = std::same_as<decltype(make(count)), bool> ? 1 : execution.threads;  // bools share words
+  parallel_for(count, threads, [&](Index i) { results[i] = make(i); }, execution.progress);
   return results;
 }
 

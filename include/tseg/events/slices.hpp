@@ -39,8 +39,9 @@ struct Slices {
       active.back() += step.after;
       step.cut = static_cast<int>(cuts.size()) - 1;
     }
-    std::stable_sort(ends.begin(), ends.end(),
-                     [](const auto& a, const auto& b) { return a.second.label < b.second.label; });
+    std::sort(ends.begin(), ends.end(), [](const auto& a, const auto& b) {
+      return std::pair(a.second.label, a.second.cut) < std::pair(b.second.label, b.second.cut);
+    });
     int count = 0;  // returns to 0 at each label's last end
     for (const auto& [time, step] : ends) {
       if (changes.empty() || changes.back().label != step.label || changes.back().cut != step.cut) {

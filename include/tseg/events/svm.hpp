@@ -124,9 +124,9 @@ struct Svm {
   Evaluation<int> hold_out_folds(const Rows& rows, const Training& training,
                                  const Execution& execution) const {
     // Dealing out each class in turn keeps the folds' mixes alike.
-    std::vector<Index> order = detail::shuffled_positions(training.size());
-    std::stable_sort(order.begin(), order.end(),
-                     [&](Index i, Index j) { return training.classes[i] < training.classes[j]; });
+    const std::vector<Index> lots = detail::shuffled_positions(training.size());
+    std::vector<Index> order = lots;
+    std::ranges::sort(order, {}, [&](Index i) { return std::pair(training.classes[i].front(), lots[i]); });
     Evaluation<int> result{.folds = std::min(folds, training.size())};
     result.predictions.resize(training.size());
     const auto failures = detail::make_each(result.folds, execution, [&](Index fold) {

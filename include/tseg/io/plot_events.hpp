@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -32,7 +33,9 @@ inline std::vector<std::string> labels_to_draw(const std::vector<Timeline>& time
   }
   std::vector<std::string> labels;
   for (const auto& entry : weights) labels.push_back(entry.first);
-  std::ranges::stable_sort(labels, [&](const auto& a, const auto& b) { return weights[a] > weights[b]; });
+  std::ranges::sort(labels, [&](const auto& a, const auto& b) {
+    return std::tie(weights[b], a) < std::tie(weights[a], b);
+  });
   labels.resize(std::min(most, labels.size()));
   std::ranges::sort(labels, LabelOrder{});
   return labels;
