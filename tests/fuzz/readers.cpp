@@ -10,6 +10,7 @@
 
 #include <tseg/io/event_file.hpp>
 #include <tseg/io/json.hpp>
+#include <tseg/io/run_file.hpp>
 #include <tseg/io/series_file.hpp>
 #include <tseg/io/table.hpp>
 
@@ -62,12 +63,22 @@ void classes(std::istream& text, const ReadOptions& options) {
   expect(file.classes.size() == 2);
 }
 
+void runs(std::istream& text, const ReadOptions& options) {
+  for (const Run& run : read_runs(text, {}, options).runs) {
+    for (const Curve& curve : run.curves) {
+      expect(std::ranges::is_sorted(curve.times));
+      expect(curve.times.empty() || curve.times.size() == curve.values.size());
+    }
+  }
+}
+
 void json(std::istream& text, const ReadOptions&) {
   const Json value = read_json(text);
   expect(json_of(matrix_from(value, "the matrix")).size() == value.size());
 }
 
-constexpr std::array readers{whole_series, chosen_series, streamed_series, table, json, events, classes};
+constexpr std::array readers{whole_series, chosen_series, streamed_series, table,
+                             json,         events,        classes,         runs};
 
 ReadOptions options_from(std::uint8_t byte) {
   ReadOptions options;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <tseg/io/event_file.hpp>
+#include <tseg/io/run_file.hpp>
 
 #include "sheet.hpp"
 #include "support/catch.hpp"
@@ -23,7 +24,7 @@ struct Kind {
   Sheet clean;
   std::vector<std::size_t> time_columns;
   std::size_t number_column;
-  bool needs_header, has_order;
+  bool has_order;
   /// Everything that was read, with times counted from the first.
   std::function<std::string(const std::string& text, const io::ReadOptions&)> read;
 
@@ -62,6 +63,22 @@ std::string read_events(const std::string& text, const io::ReadOptions& options)
   return Catch::Detail::stringify(events);
 }
 
+std::string read_runs(const std::string& text, const io::ReadOptions& options) {
+  std::istringstream stream(text);
+  std::multiset<std::string> curves;
+  for (const Run& run : io::read_runs({stream, "f.csv"}, {}, options).runs) {
+    for (const Curve& curve : run.curves) {
+      std::string description = run.name + ' ' + run.scenario;
+      for (std::size_t i = 0; i < curve.values.size(); ++i) {
+        description +=
+            ' ' + std::to_string(curve.times.at(i) - curve.times[0]) + ':' + std::to_string(curve.values[i]);
+      }
+      curves.insert(description);
+    }
+  }
+  return Catch::Detail::stringify(curves);
+}
+
 const std::vector<Kind> kinds{
     {.name = "series",
      .clean = {{{"time", "flow"}, {"1", "1.5"}, {"2", "-2.25"}, {"3", "1300.5"}, {"4", "4"}}},
@@ -86,6 +103,26 @@ const std::vector<Kind> kinds{
      .time_columns = {2, 3},
      .number_column = 3,
      .read = read_events},
+    {.name = "runs",
+     .clean = {{{"run", "curve", "class", "time", "value"},
+                {"r1", "1", "fast", "1", "1.5"},
+                {"r1", "1", "fast", "2", "-2.25"},
+                {"r1", "1", "fast", "3", "7"},
+                {"r1", "1", "fast", "4", "1300.5"},
+                {"r2", "1", "slow", "1", "0.5"},
+                {"r2", "1", "slow", "4", "4"}}},
+     .time_columns = {3},
+     .number_column = 4,
+     .read = read_runs},
+    {.name = "a run with a column for each curve",
+     .clean = {{{"time", "A1", "A2"},
+                {"1", "0.5", "7"},
+                {"2", "1.25", "6.5"},
+                {"3", "2", "5"},
+                {"4", "3", "4.75"}}},
+     .time_columns = {0},
+     .number_column = 2,
+     .read = read_runs},
 };
 
 void use_decimal_comma(Sheet& sheet) {
@@ -163,7 +200,7 @@ TEST_CASE("Every layout gives the clean file's result") {
     CHECK(kind.read(text, {}) == expected);
     for (const char* separator : {",", " ", "\t"}) {
       Sheet sheet{{kind.clean.rows.begin() + 1, kind.clean.rows.end()}, separator};
-      if (!kind.needs_header) CHECK(kind(sheet) == expected);
+      CHECK(kind(sheet) == expected);
     }
   }
 }
@@ -251,6 +288,9 @@ TEST_CASE("What is ambiguous or broken gets a message with its place") {
                         place(3, kind.time_columns[0]) && Says("order"));
     }
     CHECK_THROWS_WITH(kind.read(kind.clean.text() + "\"5,6\n", {}), Says("column 1") && Says("not closed"));
+    Sheet summed = kind.clean;
+    summed.rows.emplace_back(summed.rows[0].size(), "9")[0] = "Total";
+    CHECK_THROWS_WITH(kind(summed), Says("line " + std::to_string(summed.rows.size())) && Says("otal"));
     CHECK_THROWS_WITH(kind.read("", {}), Says("f.csv") && Says("empty"));
     CHECK_THROWS_WITH(kind.read(" \n\n", {}), Says("empty"));
     CHECK_THROWS_WITH(kind(Sheet{{kind.clean.rows[0]}}), Says("no rows"));

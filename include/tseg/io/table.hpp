@@ -110,6 +110,14 @@ inline void require_rows(const Table& table) {
   require(table.rows() > 0, table.file(), ": there is a header but no rows of data");
 }
 
+inline bool says_total(std::string_view cell) {
+  return cell.size() <= 6 && is_one_of(cell, "total total: totals sum");
+}
+
+[[noreturn]] inline void refuse_total(const Table& table, Index line) {
+  fail(table.file(), ", line ", line, ": the last row is a total, not data; remove it");
+}
+
 }  // namespace detail
 
 /// Reads a file, `-` or a stream. The table has at least one row.
@@ -118,6 +126,9 @@ inline Table read_table(Input input, const ReadOptions& options = {}) {
   Table table(reader);
   while (table.append(reader)) continue;
   detail::require_rows(table);
+  Index total = 0;
+  while (total < table.rows() && !detail::says_total(table.text(total, 0))) ++total;
+  if (total > 0 && total == table.rows() - 1) detail::refuse_total(table, table.line(total));
   table.notes = reader.notes();
   return table;
 }

@@ -63,8 +63,7 @@ class ValueColumns {
       }
     }
     if (std::ranges::count_if(channels_, &Column::is_numeric) == inputs_) refuse_without_values(head);
-    require(total_line_ != last_line_, head.file(), ", line ", last_line_,
-            ": the last row is a total, not a sample; remove it");
+    if (total_line_ == last_line_) refuse_total(head, last_line_);
   }
 
   /// The places in `values` of the channels that are not left out.
@@ -125,8 +124,7 @@ class ValueColumns {
     if (column.words++ == 0)
       column.first_fault = columns.place(line, column.col) + ": " + in_quotes(cell) + ' ' + fault;
     if (column.role == Role::value) fail(column.first_fault);
-    if (cell.size() <= 6 && is_one_of(cell, "total total: totals sum"))
-      total_line_ = total_line_ == 0 ? line : -1;
+    if (says_total(cell)) total_line_ = total_line_ == 0 ? line : -1;
   }
 
   [[noreturn]] void refuse_without_values(const Table& head) const {
