@@ -96,3 +96,24 @@ TEST_CASE("bundled starts lose nothing on long segments") {
   check(x, Linear{}, penalty, min_size);
   check(x, Mean<Likelihood>{}, penalty, min_size + 2);
 }
+
+TEST_CASE("the exact mean equals the textbook recursion over thousands of changes") {
+  Random random(GENERATE(1, 2));
+  const Shape shape = GENERATE(Shape::walk, Shape::steps);
+  const Eigen::VectorXd y = signal(shape, 20'000, 60, random);
+  constexpr double penalty = 23;
+  constexpr Index longest = 600;
+  std::vector<double> best(y.size() + 1, infinity);
+  best[0] = -penalty;
+  for (Index begin = 0; begin < y.size(); ++begin) {
+    double sum = 0, squares = 0;
+    for (Index end = begin + 1; end <= std::min(y.size(), begin + longest); ++end) {
+      sum += y[end - 1] - y[begin];
+      squares += (y[end - 1] - y[begin]) * (y[end - 1] - y[begin]);
+      best[end] =
+          std::min(best[end], best[begin] + squares - sum * sum / static_cast<double>(end - begin) + penalty);
+    }
+  }
+  const auto found = optimal(y, Mean{}, Penalty{penalty});
+  CHECK(found.cost() + penalty * static_cast<double>(found.size() - 1) == Approx(best.back()).epsilon(1e-10));
+}

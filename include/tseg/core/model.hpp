@@ -190,6 +190,7 @@ class RangeModel {
     return model_.parameters();
   }
   Index min_size() const { return detail::min_size(model_); }
+  Index block_size() const { return std::max<Index>(32, min_size()); }
   Summary summarize(const S&, Index row) const { return {{row, row + 1}}; }
   Summary summarize(const S&, Index begin, Index end) const { return {{begin, end}}; }
   double cost(const Summary& summary) const { return model_.cost(stretch(summary)); }

@@ -109,6 +109,16 @@ class Stretch {
   double operator()(Index row, Index col) const { return (*series_)(source_row(row), col); }
   double time(Index row) const { return time_of(*series_, source_row(row)); }
 
+  /// Copies one column. Without gaps that is a plain loop, which the compiler can vectorise.
+  void copy_column(Index col, double* __restrict out) const {
+    const Index first = source_row(0);
+    if (source_row(rows() - 1) - first == rows() - 1) {
+      for (Index row = 0, size = rows(); row < size; ++row) out[row] = (*series_)(first + row, col);
+    } else {
+      for (Index row = 0; row < rows(); ++row) out[row] = (*this)(row, col);
+    }
+  }
+
   /// The row's index in the whole series.
   Index source_row(Index row) const { return usable_->row(positions_.begin + row); }
 

@@ -30,10 +30,17 @@ class LevelEnvelope {
     high_ = std::max(high_, segment.mean(0));
   }
 
-  /// A lower bound on what joining `next` to any of the segments adds to the two costs.
-  double excess(const auto& next) const {
-    const double distance = std::max({0.0, next.deviation(0, low_), -next.deviation(0, high_)});
-    return distance * distance * weight_ * next.weight() / (weight_ + next.weight());
+  /// Joins `next` to each of the segments. Returns a lower bound on what that adds to the two costs.
+  double extend(const auto& next) {
+    const double share = next.weight() / (weight_ + next.weight());
+    const double to_low = next.deviation(0, low_);
+    const double to_high = next.deviation(0, high_);
+    const double distance = std::max({0.0, to_low, -to_high});
+    const double excess = distance * distance * weight_ * share;
+    low_ -= share * to_low;
+    high_ -= share * to_high;
+    weight_ += next.weight();
+    return excess;
   }
 
  private:

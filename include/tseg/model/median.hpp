@@ -1,10 +1,9 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
-#include <vector>
+#include <numeric>
 
 #include <tseg/core/series.hpp>
+#include <tseg/model/selection.hpp>
 
 namespace tseg {
 
@@ -18,8 +17,7 @@ struct MedianFit {
 
 /// A robust level in each segment: the cost is the sum of absolute deviations about each channel's median.
 /// A plain model, whose cost takes time in proportion to the segment's length.
-class Median {
- public:
+struct Median {
   static constexpr bool splitting_never_hurts = true;
   static constexpr bool cost_never_negative = true;
 
@@ -27,7 +25,7 @@ class Median {
 
   double cost(const Series auto& rows) const {
     double sum = 0;
-    for (Index col = 0; col < rows.cols(); ++col) sum += centre(rows, col).deviations;
+    for (Index col = 0; col < rows.cols(); ++col) sum += deviations(rows, col);
     return sum;
   }
 
@@ -36,25 +34,20 @@ class Median {
     const auto each = [&](const auto& value) {
       return detail::per_channel<static_channels<S>>(rows.cols(), value);
     };
-    return {each([&](Index col) { return centre(rows, col).median; }),
-            each([&](Index col) { return centre(rows, col).deviations / static_cast<double>(rows.rows()); })};
+    const auto median = [&](Index col) {
+      detail::Selection values(rows, col);
+      return std::midpoint(values.nth((rows.rows() - 1) / 2), values.nth(rows.rows() / 2));
+    };
+    return {each(median),
+            each([&](Index col) { return deviations(rows, col) / static_cast<double>(rows.rows()); })};
   }
 
  private:
-  struct Centre {
-    double median, deviations;
-  };
-
-  static Centre centre(const Series auto& rows, Index col) {
-    thread_local std::vector<double> storage;
-    const Index size = rows.rows();
-    if (std::ssize(storage) < size) storage.resize(static_cast<std::size_t>(size));
-    Eigen::Map<Eigen::ArrayXd> values(storage.data(), size);
-    for (Index row = 0; row < size; ++row) values[row] = rows(row, col);
-    std::nth_element(values.data(), values.data() + size / 2, values.data() + size);
-    const double upper = values[size / 2];
-    const double median = size % 2 == 1 ? upper : (values.head(size / 2).maxCoeff() + upper) / 2;
-    return {median, (values - median).abs().sum()};
+  // Any point between the two middle values gives the same sum.
+  static double deviations(const Series auto& rows, Index col) {
+    detail::Selection values(rows, col);
+    const double middle = values.nth(rows.rows() / 2);
+    return (values.array() - middle).abs().sum();
   }
 };
 

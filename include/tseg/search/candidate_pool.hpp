@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <tseg/core/lanes.hpp>
+#include <tseg/core/segment.hpp>
 
 namespace tseg::detail {
 
@@ -26,12 +27,13 @@ class CandidatePool {
   using Summary = typename Problem::Summary;
   using Batch = typename BatchOf<typename Problem::Model>::Type;
   static constexpr Index width = BatchOf<typename Problem::Model>::width;
+  using Value = std::conditional_t<width == 1, double, Lanes>;
 
  public:
   explicit CandidatePool(const Problem& problem) : problem_(&problem) {}
 
   Index size() const { return size_; }
-  double& value(Index slot) { return values_[slot]; }
+  double value(Index slot) const { return values_[slot]; }
 
   void set_base(Index slot, double base) { bases_[slot] = values_[slot] = base; }
 
@@ -78,14 +80,12 @@ class CandidatePool {
   }
 
   [[gnu::flatten]] void append(Index position) {
-    const Index row = problem_->usable().row(position);
-    for (Index i = 0, used = batches_used(); i < used; ++i) {
-      if constexpr (width == 1) {
-        problem_->append(batches_[i], position);
-      } else {
-        problem_->model().add_row(batches_[i], problem_->series(), row);
-      }
-    }
+    for (Index i = 0, used = batches_used(); i < used; ++i) append(batches_[i], position);
+  }
+
+  void append(const Summary& rows) {
+    const Batch next(rows);
+    for (Index i = 0, used = batches_used(); i < used; ++i) batches_[i] += next;
   }
 
   /// Sets every value, to infinity where the cost exceeds the limit. Returns the least.
@@ -111,13 +111,57 @@ class CandidatePool {
     }
   }
 
-  /// The first slot with the least value.
-  Index best() const { return std::min_element(values_.begin(), values_.begin() + size_) - values_.begin(); }
+  double least() const { return Eigen::ArrayXd::Map(values_.data(), size_).minCoeff(); }
+
+  /// The first slot with this value.
+  Index find(double value) const { return std::ranges::find(values_, value) - values_.begin(); }
+
+  /// Whether, after each of the next rows, no slot but `leader` is below `ahead`. Those at `safe` or above
+  /// are not checked.
+  bool stay_behind(Index leader, double safe, Span rows, const double* ahead) const {
+    for (Index i = 0, used = batches_used(); i < used; ++i) {
+      Eigen::Array<double, width, 1> bases = Eigen::Array<double, width, 1>::Map(&bases_[i * width]);
+      bool has_rival = false;
+      for (Index slot = i * width; slot < std::min(size_, (i + 1) * width); ++slot)
+        has_rival |= slot != leader && values_[slot] < safe;
+      if (!has_rival) continue;
+      if (i == leader / width) bases[lane(leader)] = infinity;
+      Batch batch = batches_[i];
+      auto needed = splat<Value>(-infinity);  // the base that each lane needs to stay behind
+      for (Index position = rows.begin; position < rows.end; ++position) {
+        append(batch, position);
+        needed = larger(needed, ahead[position - rows.begin] - cost(batch));
+      }
+      if ((bases < needed).any()) return false;
+    }
+    return true;
+  }
 
  private:
+  void append(Batch& batch, Index position) const {
+    if constexpr (width == 1) {
+      problem_->append(batch, position);
+    } else {
+      problem_->model().add_row(batch, problem_->series(), problem_->usable().row(position));
+    }
+  }
+
+  Value cost(const Batch& batch) const {
+    if constexpr (width == 1) {
+      return problem_->cost(batch);
+    } else {
+      return problem_->model().cost(batch);
+    }
+  }
+
+  static double larger(double a, double b) { return std::max(a, b); }
+  static Lanes larger(const Lanes& a, const Lanes& b) { return a.max(b); }
+
   Batch& batch(Index slot) { return batches_[static_cast<std::size_t>(slot) / width]; }
   static Index lane(Index slot) { return slot & (width - 1); }
-  Index batches_used() const { return (size_ + width - 1) / width; }
+  Index batches_used() const {
+    return static_cast<Index>(static_cast<std::size_t>(size_ + width - 1) / width);
+  }
 
   [[gnu::noinline]] void grow(const auto& filler) {
     batches_.emplace_back(filler);

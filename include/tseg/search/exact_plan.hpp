@@ -27,8 +27,8 @@ class LastBorders {
 
 /// One pass over the series: `best[end] = penalty + min over s of base[s] + cost(s, end)`. The two may be one
 /// array.
-using ExactPass = std::function<LastBorders(std::span<const double> base, std::span<double> best,
-                                            double penalty, const Progress& progress)>;
+using RunPass = std::function<LastBorders(std::span<const double> base, std::span<double> best,
+                                          double penalty, const Progress& progress)>;
 
 /// Meets any limits exactly, with as few passes as it can.
 ///
@@ -44,7 +44,7 @@ class ExactPlan {
     Index count() const { return std::ssize(cuts) + 1; }
   };
 
-  ExactPlan(Index rows, const Limits& limits, ExactPass pass, std::function<double(Span)> cost,
+  ExactPlan(Index rows, const Limits& limits, RunPass pass, std::function<double(Span)> cost,
             Progress progress, double max_steps)
       : rows_(rows),
         limits_(limits),
@@ -187,7 +187,7 @@ class ExactPlan {
 
   Index rows_;
   Limits limits_;
-  ExactPass pass_;
+  RunPass pass_;
   std::function<double(Span)> cost_;
   Progress progress_;
   double max_steps_;

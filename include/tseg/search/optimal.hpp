@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include <tseg/search/exact_pass.hpp>
 #include <tseg/search/exact_plan.hpp>
-#include <tseg/search/last_border.hpp>
 #include <tseg/search/solve.hpp>
 
 namespace tseg {
@@ -33,18 +33,9 @@ ExactPlan exact_plan(const Problem& problem, const Limits& limits, const Progres
     fail<TooLarge>("an exact search with this model takes at most ", row_limit, " rows; got ", problem.size(),
                    "; use the bottom-up search");
   }
-  const auto pass = [&problem, min_size = *limits.min_size, max_cost = limits.max_cost](
-                        std::span<const double> base, std::span<double> best, double penalty,
-                        const Progress& watch) {
-    LastBorder<Problem> search(problem, base, min_size, max_cost);
-    LastBorders last;
-    for (Index end = min_size; end <= problem.size(); ++end) {
-      if (end % 1024 == 0) report(watch, static_cast<double>(end) / static_cast<double>(problem.size()));
-      const auto [value, start] = search.advance(end);
-      best[end] = value + penalty;
-      last.record(end, start);
-    }
-    return last;
+  const auto pass = [&problem, limits](std::span<const double> base, std::span<double> best, double penalty,
+                                       const Progress& watch) {
+    return ExactPass<Problem>(problem, limits, base, best, penalty).run(watch);
   };
   const auto cost = [&problem](Span span) { return problem.cost(span); };
   return {problem.size(), limits,   pass,
