@@ -6,7 +6,10 @@
 #include <string>
 #include <vector>
 
-#include <tseg/tseg.hpp>
+#include <tseg/events.hpp>
+#include <tseg/model/linear.hpp>
+#include <tseg/model/mean.hpp>
+#include <tseg/search/bottom_up.hpp>
 
 using namespace tseg;
 
