@@ -27,10 +27,6 @@ std::string cell(const io::Json& value) {
   return items.empty() ? "-" : fmt::to_string(fmt::join(items, " "));
 }
 
-std::string counted(Index count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 io::Json final_state_json(const SegmentJob& job, const io::SeriesFile& file,
                           const Segmentation<io::Json>& result) {
   const auto state = final_state(series_of(file), result, {.tolerance = job.tolerance});

@@ -43,6 +43,10 @@ std::string number(double value, int digits) {
   return whole ? fmt::format("{:.0f}", value) : fmt::format("{:.{}g}", value + 0.0, digits);
 }
 
+std::string counted(Index count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 void print_table(const std::vector<std::string>& header, const std::vector<std::vector<std::string>>& rows) {
   constexpr Index widest_padding = 60;  // one very long cell must not stretch every row
   struct Column {

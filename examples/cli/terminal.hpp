@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include <tseg/core/index.hpp>
 #include <tseg/core/progress.hpp>
 
 namespace tseg::cli {
@@ -19,6 +20,9 @@ void flush_output();
 
 /// A number for people: that many significant digits, or all of a larger whole part; "-" for NaN.
 std::string number(double value, int digits = 5);
+
+/// Such as "1 run" or "3 runs".
+std::string counted(Index count, std::string_view noun);
 
 /// Prints aligned columns, with those that hold numbers to the right. The cells may hold users' text.
 void print_table(const std::vector<std::string>& header, const std::vector<std::vector<std::string>>& rows);
