@@ -1,0 +1,132 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <concepts>
+#include <vector>
+
+#include <tseg/fuzzy/points.hpp>
+#include <tseg/model/pca_fit.hpp>
+
+// How much likelihood a border between two pieces gains by chance, if nothing changes there.
+
+namespace tseg::detail {
+
+/// A weighted sum of independent χ² variables with one degree of freedom.
+class ChiSquareSum {
+ public:
+  void add(double weight) {
+    sum_ += weight;
+    squares_ += weight * weight;
+    largest_ = std::max(largest_, weight);
+  }
+
+  /// It exceeds this with a probability of at most exp(-x) (Laurent and Massart, 2000).
+  double bound(double x) const { return sum_ + 2 * std::sqrt(squares_ * x) + 2 * largest_ * x; }
+
+ private:
+  double sum_ = 0, squares_ = 0, largest_ = 0;
+};
+
+/// One quantity along each of two pieces.
+using Runs = std::array<Eigen::ArrayXd, 2>;
+
+/// n times the variance of a mean of n values: the plain variance if they are independent. The runs' own
+/// means are removed. It is the largest of AR(1) estimates from the values and from means of 4, 16, ... of
+/// them; the coarser ones see a slow drift under fast noise.
+inline double long_run_variance(Runs runs) {
+  const auto all = static_cast<double>(runs[0].size() + runs[1].size());
+  double largest = 0;
+  for (double block = 1; block == 1 || 16 * block * block <= all; block *= 4) {
+    double squares = 0, steps = 0, count = 0;
+    for (Eigen::ArrayXd& run : runs) {
+      const Index size = run.size();
+      if (size < 2) continue;
+      squares += (run - run.mean()).square().sum();
+      steps += (run.tail(size - 1) - run.head(size - 1)).square().sum();
+      count += static_cast<double>(size - 1);
+      for (Index i = 0; i < size / 4; ++i) run[i] = run.segment<4>(4 * i).mean();
+      run.conservativeResize(size / 4);
+    }
+    if (!(squares > 0)) break;
+    // Removing the means makes the correlation look smaller than it is.
+    const double seen = std::max(0.0, 1 - steps / (2 * squares));
+    const double correlation = std::min(seen * (1 + 6 / count), 1 - 2 / (count + 2));
+    largest = std::max(largest, block * squares / count * (1 + correlation) / (1 - correlation));
+  }
+  return largest;
+}
+
+struct Chance {
+  ChiSquareSum all;
+  ChiSquareSum retained;  ///< The part that the retained components' means and variances contribute.
+};
+
+/// The distribution of the gain, from the pieces' own rows. `pooled` has all the eigenvectors of their joint
+/// covariance.
+///
+/// To second order, each parameter adds a χ² term. Its weight is 1 for independent Gaussian rows that follow
+/// the model. It grows with autocorrelation, with heavy tails, with discarded directions that are louder than
+/// σ², and with a small gap between a retained and a discarded eigenvalue.
+Chance chance_gain(const std::same_as<Points> auto& points, const std::array<Span, 2>& pieces,
+                   const PcaFit& pooled, const PcaShape& shape) {
+  constexpr Index longest = 8192;
+  std::array<Eigen::ArrayXXd, 2> rows;
+  for (std::size_t side = 0; side < 2; ++side) {
+    const Index count = std::min(length(pieces[side]), longest);
+    const Index first = pieces[side].begin + (length(pieces[side]) - count) / 2;
+    std::vector<Index> kept;
+    for (Index position = first; position < first + count; ++position) {
+      if (!points.is_outlier(position)) kept.push_back(position);
+    }
+    rows[side].resize(std::ssize(kept), points.size());
+    for (Index j = 0; j < points.size(); ++j) {
+      for (Index i = 0; i < std::ssize(kept); ++i) rows[side](i, j) = points(kept[i], j);
+      if (!kept.empty()) rows[side].col(j) -= rows[side].col(j).mean();
+    }
+  }
+
+  const Index q = shape.components;
+  const double noise = pooled.noise_variance;
+  const auto samples = static_cast<double>(std::min(length(pieces[0]), length(pieces[1])));
+  Chance gain;
+  std::vector<double> memory;  // each direction's equivalent AR(1) coefficient
+  Runs residual{Eigen::ArrayXd::Zero(rows[0].rows()), Eigen::ArrayXd::Zero(rows[1].rows())};
+  for (Index k = 0; k < shape.dimensions; ++k) {
+    const double deviation = std::sqrt(k < q ? pooled.variance(k) : noise);
+    Runs score;
+    for (std::size_t side = 0; side < 2; ++side) {
+      score[side].setZero(rows[side].rows());
+      for (Index j = 0; j < points.size(); ++j)
+        score[side] += pooled.loadings(j, k) / deviation * rows[side].col(j);
+      if (k >= q) residual[side] += score[side].square();
+    }
+    const Runs square{score[0].square(), score[1].square()};
+    const double variance =
+        (square[0].sum() + square[1].sum()) / static_cast<double>(rows[0].rows() + rows[1].rows());
+    const double long_run = long_run_variance(score);
+    memory.push_back(long_run > variance ? (long_run - variance) / (long_run + variance) : 0);
+    gain.all.add(long_run);
+    if (k >= q) continue;
+    const double of_variance = long_run_variance(square) / 2;
+    gain.all.add(of_variance);
+    gain.retained.add(long_run);
+    gain.retained.add(of_variance);
+  }
+  gain.all.add(long_run_variance(residual) / static_cast<double>(2 * (shape.dimensions - q)));
+
+  for (Index j = 0; j < q; ++j) {
+    for (Index k = j + 1; k < shape.dimensions; ++k) {
+      const double inflation = (1 + memory[j] * memory[k]) / (1 - memory[j] * memory[k]);
+      const double kept = pooled.variance(j);
+      const double other = pooled.eigenvalues[k];
+      const double gap =
+          std::max({kept - other, std::sqrt(kept) * std::sqrt(other * inflation / samples), 1e-9 * kept});
+      gain.all.add(inflation * (k < q ? 1 : std::max(1.0, other / noise * (kept - noise) / gap)));
+    }
+  }
+  return gain;
+}
+
+}  // namespace tseg::detail

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cmath>
+#include <span>
+
+#include <tseg/model/pca_fit.hpp>
+
+namespace tseg::detail {
+
+/// The normal density of a PCA model. Its inverse covariance is I / σ² - BB', so a point costs O(dq).
+class PcaDensity {
+ public:
+  PcaDensity(const PcaFit& fit, Index dimensions)
+      : mean_(fit.mean),
+        b_(fit.loadings),
+        precision_(1 / fit.noise_variance),
+        log_determinant_(static_cast<double>(dimensions - fit.components()) * std::log(fit.noise_variance)) {
+    for (Index j = 0; j < fit.components(); ++j) {
+      b_.col(j) *= std::sqrt(precision_ - 1 / fit.variance(j));
+      log_determinant_ += std::log(fit.variance(j));
+    }
+  }
+
+  const Eigen::VectorXd& mean() const { return mean_; }
+  double log_determinant() const { return log_determinant_; }
+
+  /// The squared Mahalanobis distances of a tile's rows.
+  TileColumn distances(const Tile& points) const {
+    TileColumn result;
+    for (Index row = 0; row < tile_rows; row += lane_count) {
+      const auto deviation = [&](Index j) -> Lanes { return Lanes::Map(&points(row, j)) - mean_[j]; };
+      Lanes sum = Lanes::Zero();
+      for (Index j = 0; j < mean_.size(); ++j) sum += deviation(j).square();
+      sum *= precision_;
+      for (Index k = 0; k < b_.cols(); ++k) {
+        Lanes score = Lanes::Zero();
+        for (Index j = 0; j < mean_.size(); ++j) score += b_(j, k) * deviation(j);
+        sum -= score.square();
+      }
+      Lanes::Map(&result[row]) = sum;
+    }
+    return result;
+  }
+
+  /// Replaces a point's coordinates at `gaps` by their conditional means, plus `noise(i)` conditional
+  /// standard deviations for gap i. Returns -2 log-density of the other coordinates, up to a constant.
+  double complete(double* point, std::span<const Index> gaps, const auto& noise) const {
+    const Index count = std::ssize(gaps);
+    Scratch<double, Eigen::Dynamic> point_space(mean_.size());
+    Scratch<double, Eigen::Dynamic> system_space(count * (count + 1));
+    auto deviation = Eigen::VectorXd::Map(point_space.data(), mean_.size());
+    deviation = Eigen::VectorXd::Map(point, mean_.size()) - mean_;
+    for (const Index gap : gaps) deviation[gap] = 0;
+
+    // The upper triangle is the gaps' block of the inverse covariance; the last column is the right side.
+    auto system = Eigen::MatrixXd::Map(system_space.data(), count, count + 1);
+    system.setZero();
+    double distance = precision_ * deviation.squaredNorm();
+    for (Index k = 0; k < b_.cols(); ++k) {
+      const double score = b_.col(k).dot(deviation);
+      distance -= score * score;
+      for (Index j = 0; j < count; ++j) {
+        system(j, count) += b_(gaps[j], k) * score;
+        for (Index i = 0; i <= j; ++i) system(i, j) -= b_(gaps[i], k) * b_(gaps[j], k);
+      }
+    }
+    for (Index i = 0; i < count; ++i) {
+      const double pivot = system(i, i) = std::max(system(i, i) + precision_, 1e-14 * precision_);
+      distance += std::log(pivot) - system(i, count) * system(i, count) / pivot;
+      for (Index j = i + 1; j < count; ++j) {
+        for (Index k = j; k <= count; ++k) system(j, k) -= system(i, j) / pivot * system(i, k);
+      }
+    }
+    for (Index i = count - 1; i >= 0; --i) {
+      double& value = system(i, count);
+      for (Index j = i + 1; j < count; ++j) value -= system(i, j) * system(j, count);
+      value = value / system(i, i) + noise(i) / std::sqrt(system(i, i));
+      point[gaps[i]] = mean_[gaps[i]] + value;
+    }
+    return distance + log_determinant_;
+  }
+
+  double complete(double* point, std::span<const Index> gaps) const {
+    return complete(point, gaps, [](Index) { return 0.0; });
+  }
+
+ private:
+  Eigen::VectorXd mean_;
+  Eigen::MatrixXd b_;
+  double precision_, log_determinant_;
+};
+
+}  // namespace tseg::detail
