@@ -6,6 +6,7 @@
 
 #include <tseg/model/arx.hpp>
 #include <tseg/search/blocks.hpp>
+#include <tseg/search/problem.hpp>
 
 namespace tseg {
 

@@ -5,6 +5,7 @@
 #include <complex>
 #include <limits>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include <Eigen/Eigenvalues>
@@ -99,8 +100,8 @@ std::vector<std::complex<double>> poles_of(const Vector& a) {
     poles.insert(poles.end(), {t(i, i) - half + root, t(i, i) - half - root});
     ++i;
   }
-  std::ranges::stable_sort(poles, std::ranges::greater{},
-                           [](std::complex<double> pole) { return std::abs(pole); });
+  std::ranges::sort(poles, std::ranges::greater{},
+                    [](std::complex<double> pole) { return std::pair(std::abs(pole), pole.imag()); });
   return poles;
 }
 

@@ -33,9 +33,16 @@ class Selection {
     if (size_ > few) close_in(bracket, rank);
     double* inside = values_ + size_ + lane_count;
     Index count = 0;
-    for (Index i = 0; i < size_; ++i) {
-      inside[count] = values_[i];
-      count += static_cast<Index>(values_[i] >= bracket.low) & static_cast<Index>(values_[i] < bracket.high);
+    const bool sparse = 24 * (bracket.up_to - bracket.below) < size_;
+    for (Index begin = 0; begin < size_; begin += lane_count) {
+      const Index end = std::min(begin + lane_count, size_);
+      const auto group = Lanes::Map(values_ + begin);
+      if (sparse && end < size_ && (group - bracket.low).min(bracket.high - group).maxCoeff() < 0) continue;
+      for (Index i = begin; i < end; ++i) {
+        inside[count] = values_[i];
+        count +=
+            static_cast<Index>(values_[i] >= bracket.low) & static_cast<Index>(values_[i] < bracket.high);
+      }
     }
     rank -= bracket.below;
     if (count > few) {

@@ -46,6 +46,21 @@ class ExactPass {
     return last;
   }
 
+  /// The last end alone takes a single sweep.
+  LastBorders run_last_end() {
+    const Index end = problem_.size();
+    auto tail = problem_.summarize({end - min_size_, end});
+    std::pair<double, Index> best{infinity, 0};
+    for (Index start = end - min_size_; start >= 0; --start) {
+      if (base_[start] < infinity) best = std::min(best, {starts_.value(base_[start], tail), start});
+      if (start > 0) problem_.prepend(tail, start - 1);
+    }
+    best_[end] = best.first + penalty_;
+    LastBorders last;
+    last.record(end, best.second);
+    return last;
+  }
+
  private:
   double step(Index end) {
     const Index newest = end - min_size_;

@@ -25,10 +25,10 @@ class LastBorders {
   std::vector<Run> runs_;
 };
 
-/// One pass over the series: `best[end] = penalty + min over s of base[s] + cost(s, end)`. The two may be one
-/// array.
+/// One pass over the series, for every end or only the last: `best[end] = penalty + min over s of base[s] +
+/// cost(s, end)`. The two may be one array.
 using RunPass = std::function<LastBorders(std::span<const double> base, std::span<double> best,
-                                          double penalty, const Progress& progress)>;
+                                          double penalty, bool last_only, const Progress& progress)>;
 
 /// Meets any limits exactly, with as few passes as it can.
 ///
@@ -73,7 +73,7 @@ class ExactPlan {
     best[0] = 0;
     // How many passes will follow is unknown, so each takes a share of what is left.
     const bool only_pass = limits_.penalty && !limits_.count && limits_.max_total == infinity;
-    const LastBorders last = pass_(best, best, penalty, next_stage(only_pass ? 1 : 0.1));
+    const LastBorders last = pass_(best, best, penalty, false, next_stage(only_pass ? 1 : 0.1));
     if (best[rows_] == infinity) fail_max_cost();
     return trace([&](Index end) { return last.at(end); });
   }
@@ -157,7 +157,8 @@ class ExactPlan {
     double least_total = infinity;
     for (Index count = 1; count <= most && (chosen == 0 || limits_.penalty); ++count) {
       std::ranges::fill(best, infinity);
-      layers.push_back(pass_(base, best, 0, next_stage(1 / static_cast<double>(most - count + 1))));
+      layers.push_back(
+          pass_(base, best, 0, count == most, next_stage(1 / static_cast<double>(most - count + 1))));
       std::swap(base, best);
       if (exactly && count < most) continue;
       const double total = base[rows_];

@@ -34,8 +34,9 @@ ExactPlan exact_plan(const Problem& problem, const Limits& limits, const Progres
                    "; use the bottom-up search");
   }
   const auto pass = [&problem, limits](std::span<const double> base, std::span<double> best, double penalty,
-                                       const Progress& watch) {
-    return ExactPass<Problem>(problem, limits, base, best, penalty).run(watch);
+                                       bool last_only, const Progress& watch) {
+    ExactPass<Problem> search(problem, limits, base, best, penalty);
+    return last_only ? search.run_last_end() : search.run(watch);
   };
   const auto cost = [&problem](Span span) { return problem.cost(span); };
   return {problem.size(), limits,   pass,

@@ -118,7 +118,7 @@ class SwabEngine {
     }
     buffer_.erase(buffer_.begin(), buffer_.begin() + begin);
     next_search_ = std::ssize(buffer_) +
-                   std::clamp(std::ssize(buffer_), least_lookahead, std::max(least_lookahead, window_ / 2));
+                   std::min(std::max(3 * std::ssize(buffer_) / 2, 2 * least_lookahead), window_ / 2);
   }
 
   M model_;
