@@ -8,6 +8,7 @@
 #include <tseg/io/json.hpp>
 #include <tseg/io/plot_events.hpp>
 
+#include "cluster_report.hpp"
 #include "events_input.hpp"
 #include "events_methods.hpp"
 
@@ -168,6 +169,30 @@ void evaluate(const EventOptions& options) {
          summary, {"class", "correct", "total"}, rows, file.notes);
 }
 
+void cluster_sequences(const EventOptions& options, const ClusterRequest& request) {
+  const EventFile file = read_stored(options);
+  detail::check_cluster_items(file.size());
+  const EventMethod& method = event_method(options.method.value_or("multiview"));
+  ClusterItems items{.noun = "sequence",
+                     .method = method.name,
+                     .names = file.names,
+                     .distances = method.distance_matrix(file, options.execution("Comparing")),
+                     .notes = file.notes};
+  for (const auto& classes : file.classes) items.classes.push_back(joined(classes));
+  report_clusters(items, request, options.output);
+}
+
+void add_cluster(Command command) {
+  auto& options = command.state<EventOptions>();
+  auto& request = command.state<ClusterRequest>();
+  command.positional("FILE", options.stored, "The e-sequences");
+  command.choice("--method", options.method, event_methods_with(&EventMethod::distance_matrix),
+                 "multiview by default");
+  add_cluster_options(command, request);
+  add_event_options(command, options);
+  command.action([&options, &request] { cluster_sequences(options, request); });
+}
+
 void add_files(Command command, EventOptions& options) {
   command.positional("STORED", options.stored, "The known e-sequences");
   command.positional("QUERIES", options.queries, "The e-sequences to look up");
@@ -209,6 +234,7 @@ void add_events(Command program) {
         command.positional("FILE", options.stored, "E-sequences with classes");
         add_classifier(command, options);
       });
+  add_cluster(events.subcommand("cluster", "Group sequences without their classes"));
 }
 
 }  // namespace tseg::cli

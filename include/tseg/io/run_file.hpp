@@ -1,0 +1,147 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <tseg/io/run_columns.hpp>
+#include <tseg/io/table.hpp>
+#include <tseg/scenario/run.hpp>
+
+namespace tseg::io {
+
+struct RunFile {
+  std::vector<Run> runs;           ///< As they first appear. One without a class has an empty scenario.
+  std::vector<std::string> notes;  ///< What was passed over, in sentences for the user.
+};
+
+namespace detail {
+
+class RunFileBuilder {
+ public:
+  RunFileBuilder(const Table& table, const RunLayout& layout) : table_(table), roles_(table, layout) {
+    if (!layout.with_classes) roles_.scenario.reset();
+    if (roles_.time) read_times();
+    for (const Index col : roles_.values) values_.push_back(table.numbers(col));
+  }
+
+  RunFile build() && {
+    RunFile file{.notes = table_.notes};
+    if (!roles_.left_out.empty()) {
+      file.notes.push_back("Columns that are not taken as curves (" + std::to_string(roles_.left_out.size()) +
+                           ") include " + in_quotes(roles_.left_out[0]) + "; see --columns.");
+    }
+    std::vector<Index> all(static_cast<std::size_t>(table_.rows()));
+    for (Index row = 0; row < table_.rows(); ++row) all[row] = row;
+    for (const std::vector<Index>& rows : group(all, roles_.run, "run")) {
+      Run& run = file.runs.emplace_back();
+      run.name = roles_.run ? table_.text(rows[0], *roles_.run)
+                            : std::filesystem::path(table_.file()).stem().string();
+      run.scenario = class_of(rows);
+      for (std::vector<Index>& own : group(rows, roles_.curve, "curve")) add_curves(own, run);
+    }
+    return file;
+  }
+
+ private:
+  void read_times() {
+    const auto stamp = [&](Index row) {
+      std::string text(table_.text(row, *roles_.time));
+      for (const auto& [col, glue] : roles_.time_parts) (text += glue) += table_.text(row, col);
+      return text;
+    };
+    TimeParser parser = table_.time_parser(*roles_.time);
+    for (Index row = 0; row < table_.rows(); ++row) parser.learn(stamp(row));
+    for (Index row = 0; row < table_.rows(); ++row) {
+      const Fault fault = parser.read(stamp(row), times_.emplace_back());
+      if (fault != nullptr) table_.fail(row, *roles_.time, in_quotes(stamp(row)), ' ', fault);
+      if (times_.back().missing())
+        table_.fail(row, *roles_.time, "the time is missing; fill it in, or give --time none");
+    }
+  }
+
+  /// The rows that share each name in the column, in the order in which the names appear.
+  std::vector<std::vector<Index>> group(const std::vector<Index>& rows, std::optional<Index> col,
+                                        const char* what) const {
+    if (!col) return {rows};
+    std::vector<std::vector<Index>> groups;
+    std::map<std::string_view, std::size_t> known;
+    auto last = known.end();
+    for (const Index row : rows) {
+      const std::string_view name = table_.text(row, *col);
+      if (name.empty()) table_.fail(row, *col, "the row names no ", what);
+      if (last == known.end() || last->first != name) last = known.try_emplace(name, groups.size()).first;
+      if (last->second == groups.size()) groups.emplace_back();
+      groups[last->second].push_back(row);
+    }
+    return groups;
+  }
+
+  /// Any of a run's rows may give its class, but those that do must agree. "none" is a plausible class.
+  std::string class_of(const std::vector<Index>& rows) const {
+    std::string_view found;
+    Index found_at = 0;
+    for (std::size_t i = 0; roles_.scenario && i < rows.size(); ++i) {
+      const std::string_view own = table_.text(rows[i], *roles_.scenario);
+      if (own == found || own.empty() || is_one_of(own, "na n/a #n/a <na> nan null ? \\n")) continue;
+      if (!found.empty()) {
+        table_.fail(rows[i], *roles_.scenario, "the class ", in_quotes(own), " differs from this run's ",
+                    in_quotes(found), " on line ", table_.line(found_at),
+                    "; give each run a name of its own, or see --run");
+      }
+      found = own;
+      found_at = rows[i];
+    }
+    return std::string(found);
+  }
+
+  /// Dates, and numbers too large for a double, count from the curve's first.
+  std::vector<double> sort_by_time(std::vector<Index>& rows) const {
+    if (!roles_.time) return {};
+    std::ranges::stable_sort(rows, [&](Index a, Index b) { return times_[a].since(times_[b]) < 0; });
+    const Time& first = times_[rows[0]];
+    const bool relative = first.is_date() || (first.kind == Time::Kind::number && first.whole != 0);
+    std::vector<double> times;
+    std::size_t repeats = 0;
+    for (const Index row : rows) {
+      const double time = relative ? times_[row].since(first) : times_[row].value();
+      if (!times.empty() && time == times.back() && 3 * ++repeats > rows.size()) {
+        table_.fail(row, *roles_.time,
+                    "this curve has many times twice; if it is several curves, name the columns ",
+                    "that tell them apart with --run and --curve");
+      }
+      times.push_back(time);
+    }
+    return times;
+  }
+
+  void add_curves(std::vector<Index>& rows, Run& run) const {
+    const std::vector<double> times = sort_by_time(rows);
+    for (const std::vector<double>& column : values_) {
+      Curve curve{.times = times};
+      for (const Index row : rows) curve.values.push_back(column[row]);
+      const bool blank = std::ranges::all_of(curve.values, [](double value) { return std::isnan(value); });
+      if (!blank || values_.size() == 1) run.curves.push_back(std::move(curve));
+    }
+  }
+
+  const Table& table_;
+  RunRoles roles_;
+  std::vector<Time> times_;
+  std::vector<std::vector<double>> values_;
+};
+
+}  // namespace detail
+
+/// Reads a file, `-` or a stream: either the columns run, curve, class, time and value, or one run with a
+/// time column and a column for each curve, which is named after its file. See docs/scenarios.md.
+inline RunFile read_runs(Input input, const RunLayout& layout = {}, const ReadOptions& options = {}) {
+  return detail::RunFileBuilder(read_table(std::move(input), options), layout).build();
+}
+
+}  // namespace tseg::io
