@@ -11,7 +11,7 @@ foreach(area core model search analysis fuzzy events scenario io cli)
   target_include_directories(test_${area} PRIVATE .)
   target_compile_definitions(test_${area} PRIVATE TSEG_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
   # Eigen's own checks stay on.
-  target_compile_options(test_${area} PRIVATE -O1 -UNDEBUG)
+  target_compile_options(test_${area} PRIVATE $<$<CONFIG:Release>:-O1> -UNDEBUG)
   add_test(NAME ${area} COMMAND test_${area})
 endforeach()
 

@@ -19,22 +19,30 @@ PENALTY = 3 * np.log(ROWS)
 def draw(seed: int) -> Array:
     rng = np.random.default_rng(seed)
     segment = np.searchsorted(np.sort(rng.integers(0, ROWS, 4)), np.arange(ROWS))
-    return np.asarray(rng.normal(0, 2, 5)[segment] + rng.uniform(0.5, 1.5, 5)[segment] * rng.normal(size=ROWS))
+    return np.asarray(
+        rng.normal(0, 2, 5)[segment] + rng.uniform(0.5, 1.5, 5)[segment] * rng.normal(size=ROWS)
+    )
 
 
 def ours(program: str, y: Array, options: str) -> Array:
     command = f"segment - --json --search optimal --penalty {PENALTY} --min-size {MIN_SIZE} --model {options}"
-    output = subprocess.check_output([program, *command.split()], input="\n".join(map(str, y.tolist())), text=True)
+    output = subprocess.check_output(
+        [program, *command.split()], input="\n".join(map(str, y.tolist())), text=True
+    )
     return np.array(json.loads(output)["borders"], dtype=np.float64)
 
 
 def pelt(model: str, table: Array) -> Array:
-    search = ruptures.Pelt(model=model, min_size=MIN_SIZE, jump=1, params={"order": ORDER} if model == "ar" else {})
+    search = ruptures.Pelt(
+        model=model, min_size=MIN_SIZE, jump=1, params={"order": ORDER} if model == "ar" else {}
+    )
     return np.array(search.fit(table.copy()).predict(pen=PENALTY)[:-1], dtype=np.float64)
 
 
 def poisson_pelt(y: Array) -> Array:
-    settings = f'test.stat="Poisson", method="PELT", penalty="Manual", pen.value={PENALTY}, minseglen={MIN_SIZE}'
+    settings = (
+        f'test.stat="Poisson", method="PELT", penalty="Manual", pen.value={PENALTY}, minseglen={MIN_SIZE}'
+    )
     return timed_in_r(y, f"cpts(cpt.meanvar(y, {settings}))").answer
 
 
@@ -54,7 +62,9 @@ def check(
         # ruptures pads the rows that lack lags, and may so leave too few real ones before its first border.
         theirs = theirs[theirs >= MIN_SIZE]
         verdict = costs.compare(cost, rows, ours(program, y, options) - shift, theirs, PENALTY)
-        tally["higher cost" if verdict is None else verdict if verdict == "same borders" else "lower cost"] += 1
+        tally[
+            "higher cost" if verdict is None else verdict if verdict == "same borders" else "lower cost"
+        ] += 1
     print(f"{options}: {dict(tally)}", flush=True)
     return tally["higher cost"] == 0
 
@@ -64,8 +74,20 @@ def main(program: str) -> int:
         check(program, "mean", partial(pelt, "l2"), costs.squared),
         check(program, "median", partial(pelt, "l1"), costs.absolute),
         check(program, "gaussian", partial(pelt, "normal"), costs.gaussian),
-        check(program, "linear", lambda y: pelt("linear", costs.line_table(y)), costs.regression, costs.line_table),
-        check(program, f"arx --orders {ORDER}", partial(pelt, "ar"), costs.regression, partial(costs.lag_table, na=ORDER)),
+        check(
+            program,
+            "linear",
+            lambda y: pelt("linear", costs.line_table(y)),
+            costs.regression,
+            costs.line_table,
+        ),
+        check(
+            program,
+            f"arx --orders {ORDER}",
+            partial(pelt, "ar"),
+            costs.regression,
+            partial(costs.lag_table, na=ORDER),
+        ),
         check(program, "poisson", poisson_pelt, costs.poisson),
     ]
     return 0 if all(results) else 1

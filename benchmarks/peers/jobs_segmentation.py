@@ -26,13 +26,17 @@ def levels(rows: int, segments: int) -> Array:
 
 def lines(rows: int, segments: int) -> Array:
     rng = np.random.default_rng(2)
-    pieces = [np.linspace(*rng.normal(0, 4, 2).tolist(), num=length) for length in lengths(rows, segments, rng)]
+    pieces = [
+        np.linspace(*rng.normal(0, 4, 2).tolist(), num=length) for length in lengths(rows, segments, rng)
+    ]
     return np.asarray(np.concatenate(pieces) + rng.normal(size=rows))
 
 
 def counts(rows: int, segments: int) -> Array:
     rng = np.random.default_rng(3)
-    return np.asarray(rng.poisson(np.repeat(rng.uniform(1, 20, segments), lengths(rows, segments, rng))), dtype=np.float64)
+    return np.asarray(
+        rng.poisson(np.repeat(rng.uniform(1, 20, segments), lengths(rows, segments, rng))), dtype=np.float64
+    )
 
 
 def arx(rows: int, segments: int) -> Array:
@@ -67,7 +71,9 @@ def agreement(
     cost: costs.Cost, table: Callable[[Array], Array] = np.asarray, logs: float = 0, shift: int = 0
 ) -> Callable[[Array, Array, Array], str | None]:
     """The penalty is `logs` times the log of the rows. The peer's rows begin at our row `shift`."""
-    return lambda data, ours, theirs: costs.compare(cost, table(data), ours[1:] - shift, theirs, logs * np.log(len(data)))
+    return lambda data, ours, theirs: costs.compare(
+        cost, table(data), ours[1:] - shift, theirs, logs * np.log(len(data))
+    )
 
 
 def near(_: Array, ours: Array, theirs: Array) -> str | None:
