@@ -15,7 +15,8 @@ const std::vector<std::pair<std::string, void (*)(const SegmentJob&)>> models{
     {"gaussian", segment_gaussian}, {"continuous", segment_continuous},
     {"arx", segment_arx},           {"regression", segment_regression},
     {"poisson", segment_poisson},   {"median", segment_median},
-    {"kernel", segment_kernel},
+    {"kernel", segment_kernel},     {"pca-q", segment_pca},
+    {"pca-t2", segment_pca},        {"ppca", segment_pca},
 };
 
 /// An option that the method would ignore is more likely a mistake.
@@ -25,6 +26,10 @@ void check_options(const SegmentJob& job) {
   };
   const bool arx = job.model == "arx";
   const bool regression = arx || job.model == "regression";
+  const bool pca = job.model == "pca-q" || job.model == "pca-t2" || job.model == "ppca";
+  only_with(job.components.has_value(), "--components", pca, "--model pca-q, pca-t2 or ppca");
+  only_with(job.accuracy.has_value(), "--accuracy", pca && !job.components,
+            "a PCA model and no --components");
   only_with(!job.orders.empty(), "--orders", arx, "--model arx");
   only_with(job.spliced, "--spliced", arx && !job.online(), "--model arx and a search that is not online");
   only_with(!job.columns.inputs.empty(), "--inputs", regression, "--model arx or regression");
@@ -86,6 +91,8 @@ void add_segment(Command program) {
   method.option("--orders", job.orders,
                 "Of arx: past outputs, past inputs and delay; chosen by BIC if absent", "NA,NB,NK");
   method.option("--inputs", job.columns.inputs, "Of arx or regression: the input columns", "COLUMN,...");
+  method.option("--components", job.components, "Of the PCA models; chosen from --accuracy by default", "Q");
+  method.option("--accuracy", job.accuracy, "The share of the variance that they explain; 0.95 by default");
   method.flag("--no-constant", job.no_constant, "Fit arx or regression without a constant");
   method.flag("--spliced", job.spliced, "The file joins separate recordings: no lag reaches across a border");
   method.option("--resample", job.resample, "First interpolate at this step in time; seconds for dates",

@@ -22,6 +22,7 @@ struct SegmentJob {
   Rules rules;
   bool allow_slow = false;
   std::optional<Index> components;
+  std::optional<double> accuracy;
   std::vector<Index> orders;
   bool no_constant = false, spliced = false, final_state = false;
   std::optional<double> resample, tolerance;
@@ -99,5 +100,6 @@ void segment_regression(const SegmentJob& job);
 void segment_poisson(const SegmentJob& job);
 void segment_median(const SegmentJob& job);
 void segment_kernel(const SegmentJob& job);
+void segment_pca(const SegmentJob& job);
 
 }  // namespace tseg::cli

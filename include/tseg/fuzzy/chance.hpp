@@ -58,7 +58,7 @@ inline double long_run_variance(Runs runs) {
   return largest;
 }
 
-struct Chance {
+struct ChanceGain {
   ChiSquareSum all;
   ChiSquareSum retained;  ///< The part that the retained components' means and variances contribute.
 };
@@ -69,8 +69,8 @@ struct Chance {
 /// To second order, each parameter adds a χ² term. Its weight is 1 for independent Gaussian rows that follow
 /// the model. It grows with autocorrelation, with heavy tails, with discarded directions that are louder than
 /// σ², and with a small gap between a retained and a discarded eigenvalue.
-Chance chance_gain(const std::same_as<Points> auto& points, const std::array<Span, 2>& pieces,
-                   const PcaFit& pooled, const PcaShape& shape) {
+ChanceGain chance_gain(const std::same_as<Points> auto& points, const std::array<Span, 2>& pieces,
+                       const PcaFit& pooled, const PcaShape& shape) {
   constexpr Index longest = 8192;
   std::array<Eigen::ArrayXXd, 2> rows;
   for (std::size_t side = 0; side < 2; ++side) {
@@ -90,7 +90,7 @@ Chance chance_gain(const std::same_as<Points> auto& points, const std::array<Spa
   const Index q = shape.components;
   const double noise = pooled.noise_variance;
   const auto samples = static_cast<double>(std::min(length(pieces[0]), length(pieces[1])));
-  Chance gain;
+  ChanceGain gain;
   std::vector<double> memory;  // each direction's equivalent AR(1) coefficient
   Runs residual{Eigen::ArrayXd::Zero(rows[0].rows()), Eigen::ArrayXd::Zero(rows[1].rows())};
   for (Index k = 0; k < shape.dimensions; ++k) {

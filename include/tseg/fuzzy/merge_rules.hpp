@@ -14,10 +14,10 @@
 namespace tseg {
 
 /// What a merge rule sees: two or more clusters in order of time, on z-scores.
-class Neighbours {
+class OrderedClusters {
  public:
-  Neighbours(const detail::Points& points, const std::vector<detail::Cluster>& clusters,
-             const detail::PcaShape& shape, std::map<detail::Border, double>& scores)
+  OrderedClusters(const detail::Points& points, const std::vector<detail::Cluster>& clusters,
+                  const detail::PcaShape& shape, std::map<detail::Border, double>& scores)
       : points_(points), clusters_(clusters), shape_(shape), scores_(scores) {}
 
   Index size() const { return std::ssize(clusters_); }
@@ -61,7 +61,7 @@ class Neighbours {
 
 /// Decides which neighbours merge, one pair in a round.
 template <class Rule>
-concept MergeRule = requires(const Rule& rule, const Neighbours& neighbours) {
+concept MergeRule = requires(const Rule& rule, const OrderedClusters& neighbours) {
   { rule(neighbours) } -> std::convertible_to<MergeChoice>;
 };
 
@@ -70,7 +70,7 @@ concept MergeRule = requires(const Rule& rule, const Neighbours& neighbours) {
 struct Compatibility {
   double threshold = 0.75;
 
-  MergeChoice operator()(const Neighbours& neighbours) const {
+  MergeChoice operator()(const OrderedClusters& neighbours) const {
     MergeChoice choice{neighbours.compatibilities()};
     const auto best = std::ranges::max_element(choice.scores);
     if (*best > threshold) choice.pair = best - choice.scores.begin();
@@ -94,7 +94,7 @@ struct LikelihoodTest {
   /// its piece.
   bool crisp_rounds() const { return !kappa; }
 
-  template <std::same_as<Neighbours> Clusters>
+  template <std::same_as<OrderedClusters> Clusters>
   MergeChoice operator()(const Clusters& neighbours) const {
     const std::vector<Span> pieces = detail::crisp_pieces(neighbours.points_, neighbours.clusters_);
     const auto key = [&](Index i) {
@@ -141,7 +141,7 @@ struct LikelihoodTest {
             std::max(cloud.scatter().along(&pooled.loadings(0, k)) / cloud.weight(), pooled.noise_variance));
       return cloud.weight() * sum;
     });
-    const detail::Chance chance = detail::chance_gain(points, pieces, pooled, shape);
+    const detail::ChanceGain chance = detail::chance_gain(points, pieces, pooled, shape);
     // Chance gets about N tries at a border, so each must succeed less often than once in N.
     const auto limit = [&](const detail::ChiSquareSum& sum) {
       return std::max(sum.bound(1.25 * log_rows), log_rows);

@@ -147,7 +147,7 @@ class PpcaTss {
           FuzzyRound{.iterations = outcome.passes, .converged = outcome.converged});
       for (const Cluster& cluster : clusters_) round.centres.push_back(origin_ + duration_ * cluster.centre);
       if (clusters_.size() == 1) return;
-      const Neighbours neighbours(points_, clusters_, rules_.shape, scores);
+      const OrderedClusters neighbours(points_, clusters_, rules_.shape, scores);
       round.compatibilities = neighbours.compatibilities();
       round.merge = rule(neighbours);
       if (!round.merge.pair) return;

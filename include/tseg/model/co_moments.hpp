@@ -54,7 +54,7 @@ class CoMoments {
   }
 
   /// Adds `weight · xx'`.
-  void add(double weight, const double* x) {
+  [[gnu::noinline]] void add(double weight, const double* x) {
     for (Index group = 0; group < height_; ++group) {
       const Lanes part = Lanes::NullaryExpr([&](Index lane) {
         const Index i = group * lane_count + lane;
@@ -71,7 +71,7 @@ class CoMoments {
     }
   }
 
-  CoMoments& operator+=(const CoMoments& other) {
+  [[gnu::noinline]] CoMoments& operator+=(const CoMoments& other) {
     for (std::size_t i = 0; i < data_.size(); ++i) data_[i] += other.data_[i];
     return *this;
   }

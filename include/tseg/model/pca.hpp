@@ -38,7 +38,8 @@ struct PpcaDeviance {
   double operator()(const Spectrum& spectrum) const { return spectrum.deviance(); }
 };
 
-/// `Pca` bound to a series, with a model of its own for each segment.
+/// `Pca` bound to a series, with a model of its own for each segment. The searches flatten their loops, and
+/// inlining these heavy members there would only cost compile time.
 template <SpectrumCost Cost>
 class LocalPca {
  public:
@@ -58,23 +59,25 @@ class LocalPca {
 
   bool can_use(const Series auto& series, Index row) const { return rows_.can_use(series, row); }
 
-  Summary summarize(const Series auto& series, Index row) const {
+  [[gnu::noinline]] Summary summarize(const Series auto& series, Index row) const {
     Scratch<double, Eigen::Dynamic> scores(rows_.size());
     rows_.read(series, row, scores.data());
     return Summary(CoMoments(rows_.size()), [&](Index j) { return scores.data()[j]; });
   }
 
-  Summary summarize(const Series auto& series, Index begin, Index end) const {
+  [[gnu::noinline]] Summary summarize(const Series auto& series, Index begin, Index end) const {
     return rows_.cloud(series, {begin, end}).value();
   }
 
-  void add_row(Summary& summary, const Series auto& series, Index row) const {
+  [[gnu::noinline]] void add_row(Summary& summary, const Series auto& series, Index row) const {
     Scratch<double, Eigen::Dynamic> scores(rows_.size());
     rows_.read(series, row, scores.data());
     summary.add([&](Index j) { return scores.data()[j]; });
   }
 
-  double cost(const Summary& summary) const { return rows_.shape().measure(summary, Cost{}); }
+  [[gnu::noinline]] double cost(const Summary& summary) const {
+    return rows_.shape().measure(summary, Cost{});
+  }
   PcaFit fit(const Summary& summary) const { return rows_.scaling().restore(rows_.shape().fit(summary)); }
 
  private:
@@ -120,12 +123,12 @@ class ReferencePca {
   Index block_size() const { return 32; }
   bool can_use(const Series auto& series, Index row) const { return rows_.can_use(series, row); }
 
-  Summary summarize(const Series auto& series, Index row) const {
+  [[gnu::noinline]] Summary summarize(const Series auto& series, Index row) const {
     Scratch<double, Eigen::Dynamic> space(size());
     return Summary({size(), parameters()}, point(series, row, space.data()));
   }
 
-  void add_row(Summary& summary, const Series auto& series, Index row) const {
+  [[gnu::noinline]] void add_row(Summary& summary, const Series auto& series, Index row) const {
     Scratch<double, Eigen::Dynamic> space(size());
     summary.add(point(series, row, space.data()));
   }

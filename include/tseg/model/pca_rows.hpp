@@ -46,7 +46,7 @@ class PcaRows {
     return present >= enough;
   }
 
-  void read(const Series auto& series, Index row, double* scores) const {
+  [[gnu::noinline]] void read(const Series auto& series, Index row, double* scores) const {
     if (scaling_.read(series, row, scores) > 0) fill(scores);
   }
 
@@ -84,7 +84,7 @@ class PcaRows {
 
   // A conditional mean has no noise, so an outage would show as a quiet segment. A fast oscillation of the
   // row's other cells stands in for the noise, and keeps the result a function of the row alone.
-  void fill(double* scores) const {
+  [[gnu::noinline]] void fill(double* scores) const {
     Scratch<Index, Eigen::Dynamic> space(size());
     const auto gaps = find_gaps(scores, space.data());
     double phase = 0;
