@@ -15,8 +15,8 @@ namespace tseg {
 
 /// Any change of distribution: the scatter of a segment's rows in the feature space of the Gaussian kernel
 /// exp(-‖x - x'‖² / 2·bandwidth²), on channels divided by their spread. It is approximated by random Fourier
-/// features (Rahimi and Recht, 2007), whose summaries add up, so memory is linear in the rows. The fit is
-/// each channel's mean and variance.
+/// features, whose summaries add up, so memory is linear in the rows. The fit is each channel's mean and
+/// variance.
 struct Kernel {
   Index frequencies = 32;           ///< Each gives two features. More are closer to the kernel, and slower.
   std::optional<double> bandwidth;  ///< By default the kernel is 1/e at the median distance between rows.
