@@ -6,6 +6,8 @@
 #include <tseg/analysis/continuous.hpp>
 #include <tseg/analysis/driven_arx.hpp>
 #include <tseg/analysis/final_state.hpp>
+#include <tseg/analysis/modes.hpp>
+#include <tseg/analysis/pca_monitor.hpp>
 #include <tseg/analysis/presegment.hpp>
 #include <tseg/core/many.hpp>
 #include <tseg/core/model.hpp>
@@ -15,6 +17,7 @@
 #include <tseg/core/time.hpp>
 #include <tseg/core/weights.hpp>
 #include <tseg/events.hpp>
+#include <tseg/fuzzy/ppca_tss.hpp>
 #include <tseg/model/arx.hpp>
 #include <tseg/model/first_order.hpp>
 #include <tseg/model/function.hpp>
@@ -22,11 +25,14 @@
 #include <tseg/model/linear.hpp>
 #include <tseg/model/mean.hpp>
 #include <tseg/model/median.hpp>
+#include <tseg/model/pca.hpp>
 #include <tseg/model/poisson.hpp>
 #include <tseg/model/regression.hpp>
 #include <tseg/model/spliced.hpp>
+#include <tseg/scenario.hpp>
 #include <tseg/search/bottom_up.hpp>
 #include <tseg/search/optimal.hpp>
+#include <tseg/search/penalty_path.hpp>
 #include <tseg/search/refit.hpp>
 #include <tseg/search/sliding_window.hpp>
 #include <tseg/search/swab.hpp>

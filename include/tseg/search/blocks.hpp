@@ -4,7 +4,9 @@
 #include <bit>
 #include <vector>
 
-#include <tseg/search/solve.hpp>
+#include <tseg/core/model.hpp>
+#include <tseg/search/cuts.hpp>
+#include <tseg/search/stop_rules.hpp>
 
 // The segments that bottom-up merging starts from.
 
@@ -26,7 +28,10 @@ Cuts default_blocks(const Problem& problem, const Limits& limits) {
   const Index min_size = *limits.min_size;
   const Index enough = std::max<Index>(2048, 8 * limits.count.value_or(0));
   const auto longest = static_cast<Index>(std::bit_floor<std::size_t>(problem.size() / enough));
-  const Index size = std::max(min_size, std::min(problem.block_size(), longest));
+  // A model with long stored blocks has large summaries, and one for every few rows would not fit in memory.
+  const Index shortest = std::min(problem.block_size() / 16, 32 * problem.size() / enough);
+  const Index size = std::max(
+      {min_size, is_costly<typename Problem::Model> ? shortest : 0, std::min(problem.block_size(), longest)});
   if (size < 2 * min_size || is_costly<typename Problem::Model>) return equal_blocks(problem.size(), size);
 
   std::vector<double> costs(static_cast<std::size_t>(problem.size() / size));

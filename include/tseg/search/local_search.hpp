@@ -12,9 +12,10 @@
 #include <vector>
 
 #include <tseg/core/progress.hpp>
+#include <tseg/search/cuts.hpp>
 #include <tseg/search/partition.hpp>
-#include <tseg/search/solve.hpp>
 #include <tseg/search/splitter.hpp>
+#include <tseg/search/stop_rules.hpp>
 
 namespace tseg::detail {
 
@@ -108,10 +109,10 @@ class LocalSearch {
     return oracle_.split(window, known, max_cost);
   }
 
-  void apply(Span window, const Split& split) {
+  void apply(Span window, const Split& split, bool unsettles_neighbours = true) {
     const std::array<Part, 2> parts{{{window.begin, split.left}, {split.at, split.right}}};
     partition_.recut(window, std::span(parts).first(split.at == window.end ? 1 : 2));
-    unrefined_.insert({window.begin, window.end});
+    if (unsettles_neighbours) unrefined_.insert({window.begin, window.end});
   }
 
   void refine() {
@@ -125,7 +126,10 @@ class LocalSearch {
       Split to_beat = now;
       to_beat.left -= 1e-12 * (std::abs(now.left) + std::abs(now.right));  // rounding must not move a border
       const Split best = find_split(window, to_beat, limits_.max_cost);
-      if (best.at != border) apply(window, best);
+      // On a smooth curve, tiny moves would ripple back and forth without end in sight.
+      const bool matters = 256 * std::abs(best.at - border) >= length(window) ||
+                           now.cost() - best.cost() > 1e-3 * std::abs(now.cost());
+      if (best.at != border) apply(window, best, matters);
     }
   }
 
@@ -158,7 +162,9 @@ class LocalSearch {
       const double excess = std::max(part->second.cost - limits_.max_cost, 0.0);
       if (split.cost() == infinity || split.excess_over(limits_.max_cost) > excess) continue;
       const double change = split.cost() - part->second.cost;
-      adds_.queue.push({excess > 0 ? -infinity : change, change, window, split, partition_.clock()});
+      // Without a margin, rounding could add and drop for ever a border that gains just the penalty.
+      const double rank = change + 1e-12 * (std::abs(split.left) + std::abs(split.right));
+      adds_.queue.push({excess > 0 ? -infinity : rank, change, window, split, partition_.clock()});
     }
     return best_of(adds_);
   }

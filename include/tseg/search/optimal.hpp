@@ -49,8 +49,8 @@ ExactPlan exact_plan(const Problem& problem, const Limits& limits, const Progres
 ///
 /// A penalty takes one pass, which is close to linear in the rows if splitting never raises the model's cost,
 /// and quadratic otherwise. A count or an error limit takes a few passes, and at worst one for each segment.
-template <SeriesInput Input, class M, class Rule>
-auto optimal(const Input& series, const M& model, const Rule& rule, const OptimalOptions& options = {}) {
+template <SeriesInput Input, class M, class Rule = Automatic>
+auto optimal(const Input& series, const M& model, const Rule& rule = {}, const OptimalOptions& options = {}) {
   return detail::solve(series, model, rule, options.progress,
                        [&](const auto& problem, const Limits& limits, const Progress& progress) {
                          return detail::exact_plan(problem, limits, progress, options.allow_slow).solve();

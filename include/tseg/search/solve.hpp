@@ -1,11 +1,13 @@
 #pragma once
 
+#include <concepts>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include <tseg/core/segmentation.hpp>
 #include <tseg/core/time.hpp>
+#include <tseg/search/automatic.hpp>
 #include <tseg/search/cuts.hpp>
 #include <tseg/search/problem.hpp>
 #include <tseg/search/stop_rules.hpp>
@@ -59,12 +61,20 @@ inline Limits fit_to_rows(Limits limits, Index rows, Index default_min_size) {
   return limits;
 }
 
-/// The rule's limits, which settle the number of segments. Batch and online searches both come here.
+/// Calls with these rules need not compile the automatic one.
+template <class Rule>
+inline constexpr bool always_decides_count = std::same_as<Rule, Count> || std::same_as<Rule, Penalty> ||
+                                             std::same_as<Rule, MaxCost> || std::same_as<Rule, MaxTotal>;
+
+/// The rule's limits, with the automatic penalty if they leave the number of segments open. Batch and online
+/// searches both come here.
 template <class Problem, class Rule>
-Limits limits_for(const Problem& problem, const Rule& rule) {
-  const Limits limits = limits_of(rule, problem);
-  require(limits.decides_count(),
-          "the stop rule must set a segment count, a penalty or a limit on the error");
+Limits limits_for(const Problem& problem, const Rule& rule, [[maybe_unused]] const Progress& progress = {}) {
+  Limits limits;
+  if constexpr (!std::same_as<Rule, Automatic>) limits = limits_of(rule, problem);
+  if constexpr (!always_decides_count<Rule>) {
+    if (!limits.decides_count()) limits &= automatic_limits(problem, progress);
+  }
   return limits;
 }
 
@@ -75,7 +85,9 @@ auto solve(const Input& input, const M& model, const Rule& rule, const Progress&
   constexpr double preparation = 0.1;
   return with_problem(
       input, model, stage(progress, 0, preparation), [&]<class Problem>(const Problem& problem) {
-        const Limits limits = fit_to_rows(limits_for(problem, rule), problem.size(), problem.min_size());
+        const Limits limits =
+            fit_to_rows(limits_for(problem, rule, stage(progress, preparation, preparation)), problem.size(),
+                        problem.min_size());
         const Cuts cuts =
             problem.size() == 0 ? Cuts{} : find_cuts(problem, limits, stage(progress, preparation, 1));
         report(progress, 1);

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cmath>
+#include <functional>
+#include <numbers>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "signals.hpp"
+
+// Series with a known answer, for scoring what needs no settings.
+
+namespace tseg::testing {
+
+/// Stationary AR(1) noise with unit innovations; a random walk for a coefficient of 1.
+inline Eigen::VectorXd correlated(Index rows, double coefficient, Random& random) {
+  Eigen::VectorXd y(rows);
+  double state = coefficient < 1 ? random.normal() / std::sqrt(1 - coefficient * coefficient) : 0;
+  for (double& value : y) value = state = coefficient * state + random.normal();
+  return y;
+}
+
+inline Eigen::VectorXd white(Index rows, Random& random) { return correlated(rows, 0, random); }
+
+inline Eigen::VectorXd heavy_tailed(Index rows, Random& random) {
+  Eigen::VectorXd y(rows);
+  for (double& value : y) value = std::student_t_distribution(3.0)(random.engine());
+  return y;
+}
+
+inline Eigen::VectorXd curve(Index rows, const std::function<double(double)>& value) {
+  Eigen::VectorXd y(rows);
+  for (Index row = 0; row < rows; ++row) y[row] = value(static_cast<double>(row));
+  return y;
+}
+
+inline Eigen::VectorXd wave(Index rows, double period, double amplitude, double phase = 0) {
+  return curve(rows,
+               [=](double t) { return amplitude * std::sin(2 * std::numbers::pi * (t / period + phase)); });
+}
+
+inline Eigen::VectorXd step_at(Index rows, Index border, double size) {
+  return curve(rows, [=](double t) { return t < static_cast<double>(border) ? 0 : size; });
+}
+
+/// Steps of one size, up or down at random, that stray from even spacing by up to a quarter of it.
+inline Eigen::VectorXd uneven_steps(Index rows, Index count, double size, Random& random) {
+  Eigen::VectorXd y(rows);
+  const Index spacing = rows / (count + 1);
+  double level = 0;
+  for (Index i = 1, begin = 0; i <= count + 1; ++i) {
+    const Index end = i > count ? rows : i * rows / (count + 1) + random.integer(-spacing / 4, spacing / 4);
+    y.segment(begin, end - begin).setConstant(level);
+    level += random.uniform() < 0.5 ? size : -size;
+    begin = end;
+  }
+  return y;
+}
+
+/// A kind of series, and how many borders it has.
+struct Scene {
+  std::string name;
+  Index borders;
+  std::function<Eigen::VectorXd(Random&)> draw;
+};
+
+/// The kinds that the default must get right; all have 500 rows unless their name says otherwise.
+inline std::vector<Scene> basic_scenes() {
+  using Y = Eigen::VectorXd;
+  const auto burst = [](Random& r) -> Y {
+    Y y = white(500, r);
+    y.segment(200, 100) *= 4;
+    return y;
+  };
+  return {
+      {"white noise", 0, [](Random& r) { return white(500, r); }},
+      {"Student t(3)", 0, [](Random& r) { return heavy_tailed(500, r); }},
+      {"AR(1) 0.5", 0, [](Random& r) { return correlated(500, 0.5, r); }},
+      {"AR(1) 0.9", 0, [](Random& r) { return correlated(500, 0.9, r); }},
+      {"a line in noise", 0, [](Random& r) -> Y { return white(500, r) + Y::LinSpaced(500, 0, 5); }},
+      {"a season of 12", 0, [](Random& r) -> Y { return white(500, r) + wave(500, 12, 3, r.uniform()); }},
+      {"a season of 50", 0, [](Random& r) -> Y { return white(500, r) + wave(500, 50, 2, r.uniform()); }},
+      {"rounded, σ = 0.3 steps", 0, [](Random& r) -> Y { return (0.3 * white(500, r)).array().round(); }},
+      {"a fourfold burst of noise", 0, burst},
+      {"one 1σ step in 200", 1, [](Random& r) -> Y { return white(200, r) + step_at(200, 100, 1); }},
+      {"ten 3σ steps", 10, [](Random& r) -> Y { return white(500, r) + uneven_steps(500, 10, 3, r); }},
+      {"ten 3σ steps, evenly up and down", 10, [](Random& r) { return Staircase(500, 46, 3, r).values; }},
+      {"twenty 5σ steps in 300", 20,
+       [](Random& r) -> Y { return white(300, r) + uneven_steps(300, 20, 5, r); }},
+      {"a 2σ shift under a season of 24", 1,
+       [](Random& r) -> Y { return white(500, r) + wave(500, 24, 3, r.uniform()) + step_at(500, 250, 2); }},
+      {"one change of slope", 1,
+       [](Random& r) -> Y {
+         return white(500, r) + curve(500, [](double t) { return 0.03 * std::max(t - 250, 0.0); });
+       }},
+  };
+}
+
+}  // namespace tseg::testing
