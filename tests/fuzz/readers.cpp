@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <sstream>
 
+#include <tseg/io/database_file.hpp>
 #include <tseg/io/event_file.hpp>
 #include <tseg/io/json.hpp>
 #include <tseg/io/run_file.hpp>
@@ -72,13 +73,29 @@ void runs(std::istream& text, const ReadOptions& options) {
   }
 }
 
+/// Whatever is accepted must give sound verdicts, on a run of the usual size and on a smaller one.
+void database(std::istream& text, const ReadOptions&) {
+  const auto stored = read_database(text);
+  for (const int curves : {4, 1}) {
+    Run run;
+    for (int c = 0; c < curves; ++c) {
+      Curve& curve = run.curves.emplace_back();
+      for (int i = 0; i < 12; ++i) curve.values.push_back(2 + std::sin(i * (c + 1)));
+    }
+    const Verdict verdict = stored.classify(run);
+    double sum = 0;
+    for (const auto& match : verdict.matches) sum += match.probability;
+    expect(std::abs(sum - 1) < 1e-9 && !(verdict.typicality < 0 || verdict.typicality > 1));
+  }
+}
+
 void json(std::istream& text, const ReadOptions&) {
   const Json value = read_json(text);
   expect(json_of(matrix_from(value, "the matrix")).size() == value.size());
 }
 
-constexpr std::array readers{whole_series, chosen_series, streamed_series, table,
-                             json,         events,        classes,         runs};
+constexpr std::array readers{whole_series, chosen_series, streamed_series, table, json, events,
+                             classes,      runs,          database};
 
 ReadOptions options_from(std::uint8_t byte) {
   ReadOptions options;

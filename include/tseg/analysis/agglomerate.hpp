@@ -98,18 +98,9 @@ inline void check_distances(const Eigen::MatrixXd& distances) {
 /// Lance and Williams's update: the distance from a group of `size` to the union of groups x and y.
 inline double linked(Linkage linkage, double to_x, double to_y, double between, double size_x, double size_y,
                      double size) {
-  switch (linkage) {
-    case Linkage::single:
-      return std::min(to_x, to_y);
-    case Linkage::complete:
-      return std::max(to_x, to_y);
-    case Linkage::average:
-      return (size_x * to_x + size_y * to_y) / (size_x + size_y);
-    case Linkage::weighted:
-      return (to_x + to_y) / 2;
-    case Linkage::ward:
-      break;
-  }
+  if (linkage == Linkage::complete) return std::max(to_x, to_y);
+  if (linkage == Linkage::average) return (size_x * to_x + size_y * to_y) / (size_x + size_y);
+  if (linkage == Linkage::weighted) return (to_x + to_y) / 2;
   const double share = 1 / (size_x + size_y + size);
   return std::sqrt(positive_part((size + size_x) * share * to_x * to_x +
                                  (size + size_y) * share * to_y * to_y - size * share * between * between));
@@ -147,6 +138,21 @@ inline std::vector<Dendrogram::Join> follow_chains(Eigen::MatrixXd& distances, L
   return joins;
 }
 
+/// Single linkage by Prim's spanning tree. Chains would do as well, but would break ties unlike SciPy.
+inline std::vector<Dendrogram::Join> span_tree(const Eigen::MatrixXd& distances) {
+  std::vector<Dendrogram::Join> joins;
+  std::vector<Index> outside(distances.rows());
+  std::vector<double> gaps(outside.size(), infinity);
+  std::iota(outside.begin(), outside.end(), 0);
+  for (Index last = 0; outside.size() > 1; last = joins.back().second) {
+    std::erase(outside, last);
+    for (const Index item : outside) gaps[item] = std::min(gaps[item], distances(item, last));
+    const Index next = std::ranges::min(outside, {}, [&](Index item) { return gaps[item]; });
+    joins.push_back({last, next, gaps[next]});
+  }
+  return joins;
+}
+
 }  // namespace detail
 
 /// Merges the two closest groups until one is left. O(n²) time, and no memory beyond the matrix.
@@ -161,7 +167,8 @@ inline Dendrogram agglomerate(Eigen::MatrixXd distances, Linkage linkage = Linka
   for (Index j = 0; j < items; ++j) {
     for (Index i = 0; i < j; ++i) distances(j, i) = distances(i, j) /= unit;
   }
-  Dendrogram tree{items, detail::follow_chains(distances, linkage)};
+  Dendrogram tree{items, linkage == Linkage::single ? detail::span_tree(distances)
+                                                    : detail::follow_chains(distances, linkage)};
   std::ranges::stable_sort(tree.merges, {}, &Dendrogram::Join::height);
 
   std::vector<Index> parent(2 * items);

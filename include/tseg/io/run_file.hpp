@@ -43,7 +43,10 @@ class RunFileBuilder {
       run.name = roles_.run ? table_.text(rows[0], *roles_.run)
                             : std::filesystem::path(table_.file()).stem().string();
       run.scenario = class_of(rows);
-      for (std::vector<Index>& own : group(rows, roles_.curve, "curve")) add_curves(own, run);
+      std::vector<std::vector<Index>> curves = group(rows, roles_.curve, "curve");
+      for (std::vector<Index>& own : curves) sort_by_time(own);
+      const Time origin = origin_of(rows);
+      for (const std::vector<Index>& own : curves) add_curves(own, origin, run);
     }
     return file;
   }
@@ -100,28 +103,38 @@ class RunFileBuilder {
     return std::string(found);
   }
 
-  /// Dates, and numbers too large for a double, count from the curve's first.
-  std::vector<double> sort_by_time(std::vector<Index>& rows) const {
-    if (!roles_.time) return {};
-    std::ranges::stable_sort(rows, [&](Index a, Index b) { return times_[a].since(times_[b]) < 0; });
-    const Time& first = times_[rows[0]];
-    const bool relative = first.is_date() || (first.kind == Time::Kind::number && first.whole != 0);
-    std::vector<double> times;
-    std::size_t repeats = 0;
-    for (const Index row : rows) {
-      const double time = relative ? times_[row].since(first) : times_[row].value();
-      if (!times.empty() && time == times.back() && 3 * ++repeats > rows.size()) {
-        table_.fail(row, *roles_.time,
-                    "this curve has many times twice; if it is several curves, name the columns ",
-                    "that tell them apart with --run and --curve");
-      }
-      times.push_back(time);
+  /// A clock that falls by most of a day from one row to the next has passed midnight.
+  void sort_by_time(std::vector<Index>& rows) {
+    if (!roles_.time) return;
+    constexpr Index day = 86'400;
+    for (Index i = 1, days = 0; i < std::ssize(rows) && times_[rows[i]].kind == Time::Kind::clock; ++i) {
+      Time& time = times_[rows[i]];
+      const double before = times_[rows[i - 1]].value() - static_cast<double>(days * day);
+      days += before < day && before - time.value() > 0.75 * day;
+      time.whole += days * day;
     }
-    return times;
+    std::ranges::stable_sort(rows, [&](Index a, Index b) { return is_before(a, b); });
+    for (std::size_t i = 1, repeats = 0; i < rows.size(); ++i) {
+      if (is_before(rows[i - 1], rows[i]) || 3 * ++repeats <= rows.size()) continue;
+      table_.fail(rows[i], *roles_.time,
+                  "this curve has many times twice; if it is several curves, name the columns ",
+                  "that tell them apart with --run and --curve");
+    }
   }
 
-  void add_curves(std::vector<Index>& rows, Run& run) const {
-    const std::vector<double> times = sort_by_time(rows);
+  bool is_before(Index a, Index b) const { return times_[a].since(times_[b]) < 0; }
+
+  /// Dates, clocks and numbers too large for a double count from their run's first.
+  Time origin_of(const std::vector<Index>& rows) const {
+    if (!roles_.time) return {};
+    const Time& first = times_[std::ranges::min(rows, [&](Index a, Index b) { return is_before(a, b); })];
+    return first.kind == Time::Kind::number && first.whole == 0 ? Time{} : first;
+  }
+
+  void add_curves(const std::vector<Index>& rows, const Time& origin, Run& run) const {
+    std::vector<double> times;
+    for (std::size_t i = 0; roles_.time && i < rows.size(); ++i)
+      times.push_back(times_[rows[i]].since(origin));
     for (const std::vector<double>& column : values_) {
       Curve curve{.times = times};
       for (const Index row : rows) curve.values.push_back(column[row]);
