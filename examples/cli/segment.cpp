@@ -34,11 +34,17 @@ void check_options(const SegmentJob& job) {
   only_with(job.spliced, "--spliced", arx && !job.online(), "--model arx and a search that is not online");
   only_with(!job.columns.inputs.empty(), "--inputs", regression, "--model arx or regression");
   only_with(job.no_constant, "--no-constant", regression, "--model arx or regression");
+  only_with(job.wants_path, "--penalty-path", !job.online() && job.model != "continuous",
+            "a search that is not online, and a model other than continuous");
   only_with(job.tolerance.has_value(), "--tolerance", job.final_state || arx, "--final-state");
 }
 
 void run(SegmentJob job) {
+  job.wants_path |= !job.path_range.empty();
   check_options(job);
+  const Limits limits = job.rules.limits();
+  if (!job.model && !job.search && !job.wants_path && !limits.decides_count() && !limits.min_size)
+    return segment_default(job);
   if (!job.model) job.model = "linear";
   if (!job.search) job.search = "bottom-up";
   std::ranges::find(models, *job.model, [](const auto& entry) { return entry.first; })->second(job);
@@ -83,7 +89,8 @@ void add_segment(Command program) {
   std::vector<std::string> names;
   for (const auto& entry : models) names.push_back(entry.first);
   Command method = command.group("Method");
-  method.choice("--model", job.model, names, "What each segment is fitted with");
+  method.choice("--model", job.model, names,
+                "What each segment is fitted with; with no options, a level or a line");
   method.choice("--search", job.search, {"bottom-up", "top-down", "optimal", "sliding-window", "swab"},
                 "How borders are found; bottom-up by default");
   method.flag("--allow-slow", job.allow_slow, "Run an exact search that would be refused as too long");
@@ -103,7 +110,12 @@ void add_segment(Command program) {
               "Say where the first column ended up, and whether it has settled");
   method.option("--tolerance", job.tolerance, "The change that still counts as settled");
 
-  Command stop = command.group("Stop rules (any combination)");
+  method.flag("--penalty-path", job.wants_path,
+              "Also list every optimal segmentation by penalty; --plot draws that");
+  method.option("--path-range", job.path_range,
+                "Its penalties; by default from a quarter of the automatic one up", "LOWEST,HIGHEST");
+
+  Command stop = command.group("Stop rules (any combination; automatic if none)");
   stop.option("--segments", job.rules.count, "This many segments; with --penalty, at most this many", "K");
   stop.option("--penalty", job.rules.penalty, "What a border must save in cost", "P");
   stop.option("--max-error", job.rules.max_cost, "The most that a segment may cost", "E");

@@ -9,6 +9,8 @@
 #include <tseg/core/time.hpp>
 #include <tseg/io/json.hpp>
 #include <tseg/io/series_file.hpp>
+#include <tseg/model/linear.hpp>
+#include <tseg/search/penalty_path.hpp>
 #include <tseg/search/stream.hpp>
 
 #include "options.hpp"
@@ -26,6 +28,10 @@ struct SegmentJob {
   std::vector<Index> orders;
   bool no_constant = false, spliced = false, final_state = false;
   std::optional<double> resample, tolerance;
+  bool wants_path = false;
+  std::vector<double> path_range;
+  mutable PenaltyPath
+      path;  ///< Left here by the search if it is wanted, so that every model's report has it.
   StreamOptions stream;
   io::SeriesColumns columns;
   io::ReadOptions reading;
@@ -90,7 +96,11 @@ inline io::Json optional_json(const std::optional<double>& value) {
   return value ? io::Json(*value) : io::Json();
 }
 
+io::Json describe_line(const Piece<LineFit<Eigen::Dynamic>>& piece);
+PenaltyPathOptions path_options(const SegmentJob& job);
+
 // Each model's entry. They stand in several files so that they compile side by side.
+void segment_default(const SegmentJob& job);
 void segment_mean(const SegmentJob& job);
 void segment_gaussian(const SegmentJob& job);
 void segment_linear(const SegmentJob& job);

@@ -5,14 +5,14 @@
 
 namespace tseg::cli {
 
-static io::Json describe(const Piece<LineFit<Eigen::Dynamic>>& piece) {
+io::Json describe_line(const Piece<LineFit<Eigen::Dynamic>>& piece) {
   return {{"start", channels_json(piece.fit.at(piece.begin_time))},
           {"slope", channels_json(piece.fit.slope)},
           {"mean", channels_json(piece.fit.mean)},
           {"variance", channels_json(piece.fit.variance)}};
 }
 
-void segment_linear(const SegmentJob& job) { segment_with(job, Linear{}, describe); }
+void segment_linear(const SegmentJob& job) { segment_with(job, Linear{}, describe_line); }
 
 void segment_continuous(const SegmentJob& job) {
   if (job.rules.max_cost || job.rules.max_total) {
@@ -22,7 +22,7 @@ void segment_continuous(const SegmentJob& job) {
   const auto result =
       continuous_lines(series_of(file), search(job, file, Linear{}).borders(),
                        {.min_size = job.rules.min_size.value_or(2), .progress = progress("Moving knots")});
-  print_report(job, file, report_of(job, file, result, describe));
+  print_report(job, file, report_of(job, file, result, describe_line));
 }
 
 }  // namespace tseg::cli

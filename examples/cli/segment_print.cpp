@@ -116,7 +116,9 @@ void print_report(const SegmentJob& job, const io::SeriesFile& file, const Repor
     return Stamps{file.stamp(piece.begin), file.stamp(piece.end - 1)};
   };
   const io::Json state = job.final_state ? final_state_json(job, file, result) : io::Json();
-  if (!job.output.plot.empty()) {
+  if (!job.output.plot.empty() && job.wants_path) {
+    plot_path(job, report.penalty);
+  } else if (!job.output.plot.empty()) {
     io::plot_segments(series_of(file), result.borders(), report.fitted,
                       {.title = headline, .names = file.names, .time = file.time_axis()})
         .save(job.output.plot);
@@ -128,6 +130,7 @@ void print_report(const SegmentJob& job, const io::SeriesFile& file, const Repor
     json.update(summary_json(job, file, file.values.rows(), result.skipped_rows()));
     json.update(report.extras);
     if (job.final_state) json["final_state"] = state;
+    if (job.wants_path) json["penalty_path"] = path_json(job.path);
     io::Json& segments = json["segments"] = io::Json::array();
     for (const auto& piece : result) segments.push_back(piece_json(piece, stamps(piece)));
     print(io::json_text(json));
@@ -147,6 +150,7 @@ void print_report(const SegmentJob& job, const io::SeriesFile& file, const Repor
   if (job.final_state) print_final_state(state);
   if (columns.omits()) print_line("--json has the whole fits.");
   for (const auto& remark : report.remarks) print_line(remark);
+  if (job.wants_path) print_path(job.path);
 }
 
 }  // namespace tseg::cli

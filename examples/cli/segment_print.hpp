@@ -32,6 +32,10 @@ class PieceColumns {
   bool has_time_, omits_ = false;
 };
 
+void plot_path(const SegmentJob& job, std::optional<double> penalty);
+io::Json path_json(const PenaltyPath& path);
+void print_path(const PenaltyPath& path);
+
 /// The method, and what was taken from the file and what was left out.
 io::Json summary_json(const SegmentJob& job, const io::SeriesInfo& info, Index rows, Index skipped_rows);
 void print_summary(const io::SeriesInfo& info, Index rows, Index skipped_rows);

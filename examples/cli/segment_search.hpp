@@ -14,6 +14,7 @@ namespace tseg::cli {
 template <class M>
 auto batch_search(const SegmentJob& job, const io::SeriesFile& file, const M& model) {
   const auto series = series_of(file);
+  if (job.wants_path) job.path = penalty_path(series, model, path_options(job));
   const Progress shown = progress("Segmenting");
   if (job.search == "optimal")
     return optimal(series, model, job.rules, {.allow_slow = job.allow_slow, .progress = shown});

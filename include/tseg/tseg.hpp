@@ -8,7 +8,9 @@
 #include <tseg/analysis/final_state.hpp>
 #include <tseg/analysis/modes.hpp>
 #include <tseg/analysis/pca_monitor.hpp>
+#include <tseg/analysis/metrics.hpp>
 #include <tseg/analysis/presegment.hpp>
+#include <tseg/analysis/segment.hpp>
 #include <tseg/core/many.hpp>
 #include <tseg/core/model.hpp>
 #include <tseg/core/parallel.hpp>

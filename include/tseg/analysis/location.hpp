@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <numeric>
 #include <vector>
 
@@ -24,18 +25,19 @@ inline void check_confidence(double confidence) {
   require(confidence > 0 && confidence < 1, "the confidence must lie between 0 and 1; got ", confidence);
 }
 
-/// The least range that holds the element at `found` and the likeliest others, to that share of the total.
+/// The shortest range that holds the element at `found` and that share of the total; the likeliest on a tie.
 inline Span likeliest(const std::vector<double>& likelihood, Index found, double confidence) {
-  std::vector<double> sorted = likelihood;
-  std::sort(sorted.begin(), sorted.end());
-  double spare = (1 - confidence) * std::accumulate(sorted.begin(), sorted.end(), 0.0);
-  auto least = sorted.begin();
-  while (least + 1 < sorted.end() && (spare -= *least) >= 0) ++least;
-  Span range{found, found + 1};
-  for (Index i = 0; i < std::ssize(likelihood); ++i) {
-    if (likelihood[i] >= *least) range = {std::min(range.begin, i), std::max(range.end, i + 1)};
+  std::vector<double> before{0};
+  std::partial_sum(likelihood.begin(), likelihood.end(), std::back_inserter(before));
+  const auto mass = [&](Span range) { return before[range.end] - before[range.begin]; };
+  Span best{0, std::ssize(likelihood)};
+  for (Span range{0, found + 1}; range.begin <= found; ++range.begin) {
+    while (range.end < std::ssize(likelihood) && mass(range) < confidence * before.back()) ++range.end;
+    if (mass(range) < confidence * before.back()) break;
+    if (length(range) < length(best) || (length(range) == length(best) && mass(range) > mass(best)))
+      best = range;
   }
-  return range;
+  return best;
 }
 
 /// The cuts between its neighbours that may stand in for `cuts[i]`, when cost / `scale` is -2 log-likelihood.

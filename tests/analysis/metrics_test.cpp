@@ -1,0 +1,68 @@
+#include <algorithm>
+#include <vector>
+
+#include <tseg/analysis/metrics.hpp>
+#include <tseg/analysis/segment.hpp>
+
+#include "support/annotated.hpp"
+#include "support/catch.hpp"
+#include "support/signals.hpp"
+
+using namespace tseg;
+using namespace tseg::testing;
+using Borders = std::vector<Index>;
+
+TEST_CASE("metrics of a case worked out on paper") {
+  const Truth two{std::vector<Borders>{{40}, {}}};
+  CHECK(covering(two, {50}, 100) == Approx((0.4 * 40 / 50 + 0.6 * 50 / 60 + 0.5) / 2));
+  const auto [precision, recall, f1] = detection(two, {44, 45, 90}, 100);
+  CHECK(precision == 0.5);
+  CHECK(recall == 1);
+  CHECK(f1 == Approx(2.0 / 3));
+  CHECK(detection(two, {46}, 100).recall == 0.75);
+  CHECK(detection(two, {46}, 100, 6).recall == 1);
+  CHECK(hausdorff(Borders{10, 50}, {70, 12}, 100) == 20);
+  CHECK(hausdorff(Borders{}, {0, 100}, 100) == 0);
+  CHECK(hausdorff(Borders{10}, {}, 100) == infinity);
+  CHECK_THROWS_WITH(covering(two, {101}, 100), Says("got 101"));
+}
+
+TEST_CASE("the Rand index equals a count over all pairs") {
+  constexpr Index rows = 30;
+  Random random(GENERATE(1, 2, 3, 4, 5));
+  const auto draw = [&] {
+    return Borders{random.integer(0, rows), random.integer(0, rows), random.integer(0, rows)};
+  };
+  const Borders a = draw(), b = draw();
+  double agreed = 0;
+  for (Index j = 0; j < rows; ++j) {
+    for (Index i = 0; i < j; ++i) {
+      const auto parts = [&](Index border) { return i < border && border <= j; };
+      agreed += std::ranges::any_of(a, parts) == std::ranges::any_of(b, parts) ? 1 : 0;
+    }
+  }
+  CHECK(rand_index(a, b, rows) == Approx(agreed / (rows * (rows - 1) / 2.0)));
+}
+
+TEST_CASE("scores on the annotated public series", "[.public]") {
+  const auto folder = public_data("tcpd");
+  REQUIRE(folder);
+  double no_change_covering = 0, no_change_f1 = 0, our_covering = 0, our_f1 = 0;
+  for (const auto& [name, values, truth] : read_annotated(*folder)) {
+    const Index rows = values.rows();
+    const Borders found = segment(values).borders();
+    if (name == "run_log") {
+      CHECK(detection(truth, found, rows).f1 > 0.95);
+      continue;
+    }
+    no_change_covering += covering(truth, {}, rows) / 15;
+    no_change_f1 += detection(truth, {}, rows).f1 / 15;
+    our_covering += covering(truth, found, rows) / 15;
+    our_f1 += detection(truth, found, rows).f1 / 15;
+  }
+  // The means of the benchmark's published scores.
+  CHECK(no_change_covering == Approx(0.628).margin(5e-4));
+  CHECK(no_change_f1 == Approx(0.712).margin(5e-4));
+  CHECK(our_covering >= 0.80);
+  CHECK(our_f1 >= 0.83);
+}
