@@ -17,7 +17,7 @@ using namespace simulated;
 using Method = std::function<std::vector<Index>(const MatrixXd&)>;
 
 int draws = 20;
-int first_seed = 1000;
+int first_seed = 5000;
 
 void score(const char* name, const Method& method, const Plant& plant = {}, double gaps = 0) {
   const std::vector<Index> at = plant.borders();
@@ -48,7 +48,7 @@ void count_quiet(const char* name, MatrixXd (*series)(std::uint64_t, const Plant
     int single = 0;
     for (int seed = first_seed; seed < first_seed + draws; ++seed) {
       const MatrixXd x = series(seed, {.sensors = sensors, .memory = memory, .changes = false});
-      single += ppca_tss(x, {.components = 2}).size() == 1 ? 1 : 0;
+      single += ppca_tss(x, {.final_iterations = 0}).size() == 1 ? 1 : 0;
     }
     std::printf(" %d/%d |", single, draws);
   }
@@ -72,11 +72,10 @@ int main(int argc, char** argv) {
   score("Default, 30 sensors", fuzzy_with(LikelihoodTest{}), {.sensors = 30});
   score("Default, 50 sensors", fuzzy_with(LikelihoodTest{}), {.sensors = 50});
   score("κ = 1", fuzzy_with(LikelihoodTest{1}));
-  score("κ = 1, 50 sensors", fuzzy_with(LikelihoodTest{1}), {.sensors = 50});
   score("Compatibility 0.75", fuzzy_with(Compatibility{}));
 
-  std::puts("\n| Ends as one cluster | White | AR(1) 0.9 |\n|---|--:|--:|");
-  for (const Index sensors : {6, 30}) {
+  std::puts("\n| Ends as one cluster, with q from the accuracy | White | AR(1) 0.9 |\n|---|--:|--:|");
+  for (const Index sensors : {6, 30, 50}) {
     count_quiet("Two latent variables", regime_series, sensors);
     count_quiet("Independent", noise_series, sensors);
   }

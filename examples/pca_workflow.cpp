@@ -46,7 +46,6 @@ int main() {
   const auto published = ppca_tss(x, {.components = q, .start = drifts.borders()}, Compatibility{0.75});
   print("PPCA-TSS", fuzzy.borders());
   print("PPCA-TSS from the T2 result, by compatibility", published.borders());
-  io::plot_fuzzy(x, published,
-                 {.title = "PPCA-TSS on simulated sensors", .names = {"x1", "x2"}, .max_panels = 2})
+  io::plot_fuzzy(x, published, {.title = "PPCA-TSS on simulated sensors", .names = {"x1"}, .max_panels = 1})
       .save("fuzzy.svg");
 }

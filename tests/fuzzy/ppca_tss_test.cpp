@@ -52,6 +52,15 @@ TEST_CASE("PPCA-TSS is not blind with many sensors") {
              Plant{}.borders()) == 4);
 }
 
+TEST_CASE("a turn of the subspace shows although the components wander") {
+  CHECK(hits(run(demo_series(GENERATE(1, 2, 3))).borders(), {500}) == 1);
+}
+
+TEST_CASE("short pieces with many components make no false border") {
+  const double memory = GENERATE(0.0, 0.9);
+  CHECK(run(noise_series(1, {.sensors = 30, .memory = memory}), {.final_iterations = 0}).size() == 1);
+}
+
 TEST_CASE("stationary data ends as one cluster") {
   const Plant plant{.memory = GENERATE(0.0, 0.9), .changes = false};
   MatrixXd x = regime_series(1, plant);

@@ -60,46 +60,55 @@ inline double long_run_variance(Runs runs) {
 
 struct ChanceGain {
   ChiSquareSum all;
-  ChiSquareSum retained;  ///< The part that the retained components' means and variances contribute.
+  ChiSquareSum retained;   ///< The gain in the retained components' means and variances.
+  ChiSquareSum discarded;  ///< The gain in σ².
+  double overfit = 1;      ///< The factor for a piece that has few independent rows for its components.
 };
 
-/// The distribution of the gain, from the pieces' own rows. `pooled` has all the eigenvectors of their joint
-/// covariance.
+/// The middle rows of a piece, about their mean and without outliers.
+inline Eigen::ArrayXXd centred_rows(const Points& points, Span piece) {
+  const Index count = std::min<Index>(length(piece), 8192);
+  const Index first = piece.begin + (length(piece) - count) / 2;
+  std::vector<Index> kept;
+  for (Index position = first; position < first + count; ++position) {
+    if (!points.is_outlier(position)) kept.push_back(position);
+  }
+  Eigen::ArrayXXd rows(std::ssize(kept), points.size());
+  for (Index j = 0; j < points.size() && !kept.empty(); ++j) {
+    for (Index i = 0; i < rows.rows(); ++i) rows(i, j) = points(kept[i], j);
+    rows.col(j) -= rows.col(j).mean();
+  }
+  return rows;
+}
+
+/// The distributions of the gains, from the pieces' rows. `own` has all the eigenvectors of each piece.
 ///
 /// To second order, each parameter adds a χ² term. Its weight is 1 for independent Gaussian rows that follow
 /// the model. It grows with autocorrelation, with heavy tails, with discarded directions that are louder than
-/// σ², and with a small gap between a retained and a discarded eigenvalue.
+/// σ², and with a small gap between a retained and a discarded eigenvalue. The discarded directions are each
+/// piece's own, or else a real turn of the subspace would pass for loud noise.
 ChanceGain chance_gain(const std::same_as<Points> auto& points, const std::array<Span, 2>& pieces,
-                       const PcaFit& pooled, const PcaShape& shape) {
-  constexpr Index longest = 8192;
-  std::array<Eigen::ArrayXXd, 2> rows;
-  for (std::size_t side = 0; side < 2; ++side) {
-    const Index count = std::min(length(pieces[side]), longest);
-    const Index first = pieces[side].begin + (length(pieces[side]) - count) / 2;
-    std::vector<Index> kept;
-    for (Index position = first; position < first + count; ++position) {
-      if (!points.is_outlier(position)) kept.push_back(position);
-    }
-    rows[side].resize(std::ssize(kept), points.size());
-    for (Index j = 0; j < points.size(); ++j) {
-      for (Index i = 0; i < std::ssize(kept); ++i) rows[side](i, j) = points(kept[i], j);
-      if (!kept.empty()) rows[side].col(j) -= rows[side].col(j).mean();
-    }
-  }
-
+                       const std::array<PcaFit, 2>& own, const PcaFit& pooled, const PcaShape& shape) {
+  const std::array rows{centred_rows(points, pieces[0]), centred_rows(points, pieces[1])};
   const Index q = shape.components;
-  const double noise = pooled.noise_variance;
-  const auto samples = static_cast<double>(std::min(length(pieces[0]), length(pieces[1])));
+  const double share = own[1].samples / pooled.samples;
+  const double noise = std::lerp(own[0].noise_variance, own[1].noise_variance, share);
   ChanceGain gain;
+  const auto add = [&](ChiSquareSum& part, double weight) {
+    part.add(weight);
+    gain.all.add(weight);
+  };
+
   std::vector<double> memory;  // each direction's equivalent AR(1) coefficient
   Runs residual{Eigen::ArrayXd::Zero(rows[0].rows()), Eigen::ArrayXd::Zero(rows[1].rows())};
   for (Index k = 0; k < shape.dimensions; ++k) {
     const double deviation = std::sqrt(k < q ? pooled.variance(k) : noise);
     Runs score;
     for (std::size_t side = 0; side < 2; ++side) {
+      const Eigen::MatrixXd& directions = (k < q ? pooled : own[side]).loadings;
       score[side].setZero(rows[side].rows());
       for (Index j = 0; j < points.size(); ++j)
-        score[side] += pooled.loadings(j, k) / deviation * rows[side].col(j);
+        score[side] += directions(j, k) / deviation * rows[side].col(j);
       if (k >= q) residual[side] += score[side].square();
     }
     const Runs square{score[0].square(), score[1].square()};
@@ -107,25 +116,24 @@ ChanceGain chance_gain(const std::same_as<Points> auto& points, const std::array
         (square[0].sum() + square[1].sum()) / static_cast<double>(rows[0].rows() + rows[1].rows());
     const double long_run = long_run_variance(score);
     memory.push_back(long_run > variance ? (long_run - variance) / (long_run + variance) : 0);
-    gain.all.add(long_run);
-    if (k >= q) continue;
-    const double of_variance = long_run_variance(square) / 2;
-    gain.all.add(of_variance);
-    gain.retained.add(long_run);
-    gain.retained.add(of_variance);
+    add(k < q ? gain.retained : gain.discarded, long_run);
+    if (k < q) add(gain.retained, long_run_variance(square) / 2);
   }
-  gain.all.add(long_run_variance(residual) / static_cast<double>(2 * (shape.dimensions - q)));
+  add(gain.discarded, long_run_variance(residual) / static_cast<double>(2 * (shape.dimensions - q)));
 
+  const double samples = std::min(own[0].samples, own[1].samples);
   for (Index j = 0; j < q; ++j) {
+    gain.overfit += 2 * (1 + memory[j] * memory[j]) / (1 - memory[j] * memory[j]) / samples;
+    const double kept = std::lerp(own[0].variance(j), own[1].variance(j), share);
     for (Index k = j + 1; k < shape.dimensions; ++k) {
       const double inflation = (1 + memory[j] * memory[k]) / (1 - memory[j] * memory[k]);
-      const double kept = pooled.variance(j);
-      const double other = pooled.eigenvalues[k];
-      const double gap =
-          std::max({kept - other, std::sqrt(kept) * std::sqrt(other * inflation / samples), 1e-9 * kept});
+      const double other = std::lerp(own[0].eigenvalues[k], own[1].eigenvalues[k], share);
+      const double gap = std::max({kept - other, std::sqrt(kept * other * inflation / samples), 1e-9 * kept});
       gain.all.add(inflation * (k < q ? 1 : std::max(1.0, other / noise * (kept - noise) / gap)));
+      if (k >= q) gain.discarded.add(inflation * std::max(1.0, other / noise * kept / gap));
     }
   }
+  gain.overfit = std::max(gain.overfit, samples / (samples - static_cast<double>(q + 1)));
   return gain;
 }
 

@@ -16,7 +16,7 @@ void mark_lone_outliers(Points& points, Span piece, const std::same_as<PcaShape>
   const PcaDensity model(shape.fit(points.inliers(piece)), shape.dimensions);
   ChiSquareSum usual;
   for (Index j = 0; j < shape.dimensions; ++j) usual.add(1);
-  const double limit = 2 * usual.bound(std::log(static_cast<double>(length(piece))));
+  const double limit = 2 * usual.bound(std::log(static_cast<double>(points.count())));
   TileColumn distances = TileColumn::Zero();
   for (Index position = piece.begin, run = 0; position <= piece.end; ++position) {
     const Index row = position % tile_rows;

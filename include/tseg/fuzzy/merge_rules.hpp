@@ -131,9 +131,13 @@ struct LikelihoodTest {
     const double log_rows = std::log(static_cast<double>(points.count()));
     if (kappa) return whole / (*kappa * static_cast<double>(shape.parameters() + 1) * log_rows);
 
-    // Among many sensors, chance in the loadings drowns a move along the components, so that is also tested
-    // alone.
-    const PcaFit pooled = shape.fit(both, shape.dimensions);
+    // Two parts are also tested alone. Among many sensors, chance in the loadings drowns a move along the
+    // components; and where the components wander, chance along them drowns a turn of the subspace.
+    const PcaFit pooled = shape.fit(both);
+    const std::array own{shape.fit(left, shape.dimensions), shape.fit(right, shape.dimensions)};
+    const auto log_noise = [&](const PcaFit& fit) { return fit.samples * std::log(fit.noise_variance); };
+    const double across = static_cast<double>(shape.dimensions - shape.components) *
+                          (log_noise(pooled) - log_noise(own[0]) - log_noise(own[1]));
     const double along = gain([&](const detail::Cloud& cloud) {
       double sum = 0;
       for (Index k = 0; k < shape.components; ++k)
@@ -141,12 +145,13 @@ struct LikelihoodTest {
             std::max(cloud.scatter().along(&pooled.loadings(0, k)) / cloud.weight(), pooled.noise_variance));
       return cloud.weight() * sum;
     });
-    const detail::ChanceGain chance = detail::chance_gain(points, pieces, pooled, shape);
+    const detail::ChanceGain chance = detail::chance_gain(points, pieces, own, pooled, shape);
     // Chance gets about N tries at a border, so each must succeed less often than once in N.
     const auto limit = [&](const detail::ChiSquareSum& sum) {
-      return std::max(sum.bound(1.25 * log_rows), log_rows);
+      return std::max(chance.overfit * sum.bound(1.25 * log_rows), log_rows);
     };
-    return std::max(whole / limit(chance.all), along / limit(chance.retained));
+    return std::max(
+        {whole / limit(chance.all), along / limit(chance.retained), across / limit(chance.discarded)});
   }
 };
 

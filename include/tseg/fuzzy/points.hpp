@@ -45,6 +45,8 @@ class Points {
 
   /// Outliers keep their memberships, but have no say in the borders.
   bool is_outlier(Index position) const { return !outliers_.empty() && outliers_[position] != 0; }
+  bool has_outliers() const { return !outliers_.empty(); }
+  void forget_outliers() { outliers_.clear(); }
   void mark_outlier(Index position) {
     outliers_.resize(static_cast<std::size_t>(count_));
     outliers_[position] = 1;

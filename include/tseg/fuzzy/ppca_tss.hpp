@@ -62,14 +62,12 @@ class PpcaTss {
   FuzzySegmentation run(const MergeRule auto& rule) && {
     if constexpr (requires { rule.crisp_rounds(); }) crisp_ = rule.crisp_rounds();
     start();
-    if (crisp_) {
-      merge_rounds(rule, CrispFitter<>(points_, rules_));
-    } else {
-      const std::optional<Points> few = sample();
-      merge_rounds(rule, GathGeva<>(few ? *few : points_, rules_));
-    }
-    GathGeva<> all(points_, rules_);
-    const auto outcome = fit(all, options_.final_iterations);
+    if (crisp_ && options_.ignore_spikes) find_outliers();
+    if (crisp_) merge_rounds(rule, CrispFitter<>(points_, rules_));
+    const std::optional<Points> few = sample();
+    GathGeva<> fuzzy(few ? *few : points_, rules_);
+    if (!crisp_) merge_rounds(rule, fuzzy);
+    const auto outcome = fit(fuzzy, options_.final_iterations);
     result_.converged = outcome.passes > 0 ? outcome.converged : result_.rounds.back().converged;
     describe_clusters();
     describe_pieces();
@@ -78,7 +76,7 @@ class PpcaTss {
       if (!rows_.can_use(series_, row))
         result_.memberships.row(row) = result_.beta(time_of(series_, row)).transpose();
     }
-    all.memberships(clusters_, [&](Index position, Index i, double u) {
+    GathGeva<>(points_, rules_).memberships(clusters_, [&](Index position, Index i, double u) {
       result_.memberships(usable_.row(position), i) = u;
     });
     report(options_.progress, 1);
@@ -123,23 +121,39 @@ class PpcaTss {
     }
     for (std::size_t i = 1; i < edges.size(); ++i) {
       const Span piece{edges[i - 1], edges[i]};
-      if (crisp_ && options_.ignore_spikes) mark_lone_outliers(points_, piece, rules_.shape);
       clusters_.push_back(cluster_of(points_, piece, rules_, crisp_));
     }
     result_.initial_clusters = std::ssize(clusters_);
   }
 
-  /// On a long series the rounds fit to a sample that leaves each cluster plenty of rows. The decisions and
-  /// the final fit see every row.
+  /// Twice, because a starting piece that straddles a change takes rows of its lesser regime for outliers.
+  void find_outliers() {
+    const auto mark = [&] {
+      points_.forget_outliers();
+      for (Cluster& cluster : clusters_) {
+        mark_lone_outliers(points_, cluster.home->piece, rules_.shape);
+        cluster = cluster_of(points_, cluster.home->piece, rules_, true);
+      }
+    };
+    mark();
+    if (!points_.has_outliers()) return;
+    CrispFitter<> fitter(points_, rules_);
+    result_.iterations +=
+        fitter.fit(clusters_, options_.round_iterations, [&] { report(options_.progress, 0); }).passes;
+    mark();
+  }
+
+  /// On a long series the fuzzy fits use a sample that leaves each cluster plenty of rows. The merge tests,
+  /// the borders and the memberships see every row.
   std::optional<Points> sample() const {
     double enough = 32768;
     for (const Cluster& cluster : clusters_)
-      enough = std::max(enough, 20 * static_cast<double>(points_.size()) / cluster.prior);
+      enough = std::max(enough, 100 * static_cast<double>(points_.size()) / cluster.prior);
     if (2 * enough >= static_cast<double>(points_.count())) return {};
     return points_.sample(static_cast<Index>(enough));
   }
 
-  void merge_rounds(const MergeRule auto& rule, auto fitter) {
+  void merge_rounds(const MergeRule auto& rule, auto&& fitter) {
     std::map<Border, double> scores;
     while (true) {
       const auto outcome = fit(fitter, options_.round_iterations);
