@@ -4,11 +4,15 @@ namespace tseg::cli {
 
 // Each is defined in the file of its name.
 void add_segment(Command program);
+void add_fuzzy(Command program);
 void add_events(Command program);
+void add_scenarios(Command program);
 
 static void add_commands(Command program) {
   add_segment(program);
+  add_fuzzy(program);
   add_events(program);
+  add_scenarios(program);
 }
 
 }  // namespace tseg::cli
