@@ -27,7 +27,7 @@ class GathGeva {
       on_pass();
       outcome.converged = pass(clusters) < 1e-4;
     }
-    if (!clusters.front().home) std::ranges::stable_sort(clusters, {}, &Cluster::centre);
+    if (!clusters.front().home) std::ranges::sort(clusters, {}, &Cluster::centre);
     return outcome;
   }
 
