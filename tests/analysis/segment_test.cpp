@@ -91,6 +91,19 @@ TEST_CASE("segment scales each channel by its own noise") {
   CHECK(segment(Eigen::MatrixXd(one_step())).borders() == Borders{100});
 }
 
+TEST_CASE("segment allows for channels that share their noise or hold their readings") {
+  Random random(9);
+  const Y common = correlated(400, 0.5, random);
+  Eigen::MatrixXd x(400, 10);
+  for (Index col = 0; col < x.cols(); ++col) x.col(col) = common + 0.3 * white(400, random);
+  CHECK(segment(x).borders().empty());
+
+  const Y readings = white(80, random);
+  const Y held = curve(400, [&](double t) { return readings[static_cast<Index>(t) / 5]; });
+  CHECK(segment(held).borders().empty());
+  CHECK(segment(Y(held + step_at(400, 200, 8))).borders() == Borders{200});
+}
+
 TEST_CASE("segment fits slopes against uneven times") {
   Random random(5);
   double now = 1.7e9;

@@ -40,6 +40,25 @@ double upper_quartile(Index count, const auto& size) {
 /// The upper quartile of |a - b| for independent standard normal a and b.
 inline constexpr double quartile_of_steps = 1.627;
 
+/// The least variance of a channel that holds each reading for a few rows, as a slow instrument's does; else
+/// 0. Without it, every new reading would be a change between two stretches free of noise.
+inline double floor_of_held_readings(const std::vector<double>& y) {
+  constexpr Index fewest_readings = 16;
+  Index repeats = 0, readings = 0;
+  const auto step = [&](Index i) { return std::abs(y[i + 1] - y[i]); };
+  for (Index i = 0; i + 1 < std::ssize(y); ++i)
+    repeats += step(i) == 0 ? 1 : 0, readings += step(i) > 0 ? 1 : 0;
+  if (readings < fewest_readings || 5 * repeats < 4 * readings || repeats > 7 * readings) return 0;
+  std::vector<double> steps;
+  for (Index i = 0; i + 1 < std::ssize(y); ++i) {
+    if (step(i) > 0) steps.push_back(step(i));
+  }
+  const double typical = upper_quartile(readings, [&](Index i) { return steps[i]; });
+  if (typical < 3 * std::ranges::min(steps)) return 0;  // the repeats come from rounding
+  return 2 * std::pow(typical / quartile_of_steps, 2) * static_cast<double>(repeats + readings) /
+         static_cast<double>(readings);
+}
+
 /// Replaces each run of NaN by a line between its neighbours, or by the one neighbour that it has.
 inline void fill_gaps(std::span<double> values) {
   const Index size = std::ssize(values);

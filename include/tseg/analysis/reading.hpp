@@ -38,7 +38,7 @@ struct Columns {
     for (Index col = 0; col < series.cols(); ++col) {
       auto& column = values.emplace_back(static_cast<std::size_t>(series.rows()));
       for (Index row = 0; row < series.rows(); ++row) column[row] = series(row, col);
-      floors.push_back(variance_floor(as_series(column), 0));
+      floors.push_back(std::max(variance_floor(as_series(column), 0), floor_of_held_readings(column)));
     }
     times.resize(static_cast<std::size_t>(usable.size()));
     for (Index i = 0; i < usable.size(); ++i) times[i] = time_of(series, usable.row(i));

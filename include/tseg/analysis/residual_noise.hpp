@@ -94,6 +94,39 @@ std::vector<ResidualNoise> residual_noise(const TrendProblem<Channels>& problem,
   return all;
 }
 
+/// The largest eigenvalue of the correlation between the channels' residuals, less some of what sampling
+/// adds: from 1 for independent channels to their number for copies of one.
+template <int Channels>
+double shared_noise(const TrendProblem<Channels>& problem, const Cuts& cuts) {
+  const Cleaned& series = problem.series();
+  const Index width = series.cols(), stride = series.rows() / 1024 + 1;
+  std::vector<double> sample, squares(static_cast<std::size_t>(width));
+  for (Index i = 0, row = 0; i <= std::ssize(cuts); ++i) {
+    const Span rows = span_between(cuts, i, series.rows());
+    if (row >= rows.end) continue;
+    const auto summary = problem.summarize(rows);
+    for (; row < rows.end; row += stride) {
+      for (Index col = 0; col < width; ++col) {
+        const double residual = series(row, col) - problem.model().trend(summary, col).at(series.time(row));
+        squares[col] += std::pow(sample.emplace_back(residual * std::sqrt(series.weight(row, col))), 2);
+      }
+    }
+  }
+  const Index count = std::ssize(sample) / width;
+  Eigen::Map<Eigen::MatrixXd> residuals(sample.data(), width, count);
+  for (Index col = 0; col < width; ++col)
+    residuals.row(col) *= squares[col] > 0 ? 1 / std::sqrt(squares[col]) : 0;
+  Eigen::VectorXd direction = residuals.col(count / 2), next = direction;
+  for (int power = 0; power < 8; ++power) {
+    direction.normalize();
+    next.setZero();
+    for (Index i = 0; i < count; ++i) next += residuals.col(i).dot(direction) * residuals.col(i);
+    direction.swap(next);
+  }
+  return std::max(
+      1.0, direction.norm() / (1 + std::sqrt(static_cast<double>(width) / static_cast<double>(count))));
+}
+
 /// How many cuts lie where no channel jumps from one row to the next, less how many do. A curve of any shape
 /// yields such soft cuts.
 inline Index soft_cuts(const Cleaned& series, const Cuts& cuts, const std::vector<ResidualNoise>& noise) {

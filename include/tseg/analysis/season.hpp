@@ -92,13 +92,11 @@ inline std::complex<double> oscillation(const std::vector<double>& steps, Span r
 }
 
 /// Sharpens a period that is good for the first `known` steps until it is good for all, by the drift in phase
-/// between an earlier and a later part. A whole number is preferred if the steps cannot tell it apart.
+/// between an earlier and a later part.
 inline double sharpen_period(const std::vector<double>& steps, double period, Index known) {
   const Index size = std::ssize(steps);
-  const auto whole_within = [&](double cycles) {
-    return std::abs(1 / period - 1 / std::round(period)) * static_cast<double>(size) < cycles;
-  };
-  if (period < 2.5 && whole_within(1)) return 2;
+  // At the highest frequency the phase cannot be told from the amplitude.
+  if (std::abs(1 / period - 0.5) * static_cast<double>(size) < 1) return 2;
   for (Index rows = known, final_rounds = 0; final_rounds < 2; rows = std::min(size, 4 * rows)) {
     const Index lag = rows / 3;
     const auto drift =
@@ -171,17 +169,19 @@ inline Season fit_season(const std::vector<double>& steps, double period) {
     for (Index i = 0, at = 0; i < size; ++i, at = next(at, h)) sum += folded[i] * std::conj(circle[at]);
     season.unexplained -= copies(h) * std::norm(amplitudes.emplace_back(sum / total));
   }
-  season.unexplained = std::max(season.unexplained, 0.0);
+  season.unexplained = std::max(season.unexplained, 1e-12);
+  double overtones = 0;
   for (Index h = 1; h <= harmonics; ++h) {
     const auto response = std::polar(1.0, 2 * std::numbers::pi * static_cast<double>(h) / period) - 1.0;
     const double chance = season.unexplained / total * std::max(std::norm(response) / 2, 0.01);
+    if (h > 2 && h <= 8) overtones += std::norm(amplitudes[h - 1]) / chance - 1;
     if (h > 1 && std::norm(amplitudes[h - 1]) < 4 * chance) continue;
-    season.angular |= h > 2 && std::norm(amplitudes[h - 1]) > 10 * chance;
     const auto amplitude = copies(h) * amplitudes[h - 1] / response;
     for (Index i = 0, at = 0; i < size; ++i, at = next(at, h))
       season.shape[i] += amplitude.real() * circle[at].real() - amplitude.imag() * circle[at].imag();
     season.parameters += copies(h);
   }
+  season.angular = overtones > 9;
   return season;
 }
 
@@ -218,15 +218,29 @@ std::optional<Season> find_season(const std::vector<Real>& y, double floor) {
 
   auto steps = centred_steps(y, count, unit, infinity);
   remove_unseasonal_steps(steps, period);
-  Season season = fit_season(steps, std::round(period));
-  if (period != season.period) {
-    Season fractional = fit_season(steps, period);
-    if (fractional.unexplained < season.unexplained * (1 - 8 / static_cast<double>(count)) ||
-        std::abs(1 / period - 1 / season.period) * static_cast<double>(count) > 0.1)
-      season = std::move(fractional);
+  // A whole number of rows is preferred, unless the drift in phase or the steps' fit shows it to be wrong.
+  Season season = fit_season(steps, period);
+  const auto rows = static_cast<double>(count);
+  const double drift = std::numbers::pi * rows * (1 / period - 1 / std::round(period)) * season.range();
+  if (period != std::round(period) && rows * drift * drift / 24 < 4 * season.unexplained) {
+    Season whole = fit_season(steps, std::round(period));
+    if (whole.unexplained * (1 - 8 / rows) <= season.unexplained) season = std::move(whole);
   }
   for (double& value : season.shape) value *= unit;
   return season;
+}
+
+/// A season whose size varies leaves side bands beside its harmonics. Those are not seasons of their own.
+inline std::vector<double> distinct_periods(const std::vector<Season>& seasons, Index rows) {
+  std::vector<double> periods;
+  for (const Season& season : seasons) {
+    const auto is_parent = [&](double period) {
+      const double harmonic = std::max(1.0, std::round(period / season.period));
+      return std::abs(harmonic / period - 1 / season.period) * static_cast<double>(rows) < fewest_cycles;
+    };
+    if (std::ranges::none_of(periods, is_parent)) periods.push_back(season.period);
+  }
+  return periods;
 }
 
 }  // namespace tseg::detail

@@ -102,7 +102,7 @@ Changes<Reported> changes_of(const Series auto& series, const Reading<Channels>&
   for (Index col = 0; col < series.cols(); ++col) {
     const ResidualNoise& left = search.noise(col);
     noise.push_back({std::sqrt(left.variance()), left.rows.correlation()});
-    for (const Season& season : reading.seasons[col]) noise.back().periods.push_back(season.period);
+    noise.back().periods = distinct_periods(reading.seasons[col], series.rows());
   }
   return {Segmentation(std::move(pieces), search.penalty() * cost_unit(search)), std::move(evidence),
           std::move(noise)};

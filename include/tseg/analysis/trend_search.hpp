@@ -41,7 +41,7 @@ inline Cuts blocks_between_jumps(const Cleaned& series, const Tariff& tariff, In
 /// Finds the finest segmentation that can pay the penalty which its own residuals call for.
 ///
 /// It starts from less noise than neighbouring rows show. It merges what that noise explains and measures the
-/// noise again, until the two agree. The penalty stays fixed, since costs are in units of the noise.
+/// noise again, until the two agree. Costs are in units of each channel's noise.
 template <int Channels>
 class TrendSearch {
  public:
@@ -49,19 +49,14 @@ class TrendSearch {
   explicit TrendSearch(const Cleaned& series)
       : problem_(LevelOrLine<Channels>(tariff_), series, UsableRows({0, series.rows()})),
         splitter_(problem_, min_size) {
-    double varying = 0;
     for (Index col = 0; col < series.cols(); ++col) {
       const CleanChannel& channel = series.channels[col];
       tariff_.precision.push_back(2 / channel.roughness);
-      varying +=
+      varying_channels_ +=
           std::ranges::adjacent_find(channel.values, std::not_equal_to{}) != channel.values.end() ? 1 : 0;
     }
-    const double rarity = std::log(std::max(static_cast<double>(series.rows()), 50.0));
-    one_channel_penalty_ = 2.6 * rarity;
-    tariff_.slope_price = 0.7 * one_channel_penalty_;
-    limits_ = {.penalty = one_channel_penalty_ * chance_limit(std::max(varying, 1.0), rarity) /
-                          chance_limit(1, rarity),
-               .min_size = min_size};
+    tariff_.slope_price = slope_price();
+    limits_.penalty = measured_penalty();
   }
   TrendSearch(const TrendSearch&) = delete;
 
@@ -126,6 +121,30 @@ class TrendSearch {
 
   const Cleaned& series() const { return problem_.series(); }
 
+  double rarity() const { return std::log(std::max(static_cast<double>(problem_.size()), 50.0)); }
+  double one_channel_penalty() const { return 2.6 * rarity(); }
+
+  /// The channels' chance gains add up, and swing together as far as their noise is shared.
+  double measured_penalty() const {
+    const double freedom = std::max(varying_channels_ / shared_noise_, 1.0);
+    const double sum = std::max(varying_channels_, 1.0) +
+                       2 * std::sqrt((freedom + shared_noise_ - 1) * shared_noise_ * rarity()) +
+                       2 * shared_noise_ * rarity();
+    return one_channel_penalty() * sum / chance_limit(1, rarity());
+  }
+
+  bool is_correlated() const {
+    return std::ranges::any_of(noise_,
+                               [](const ResidualNoise& noise) { return noise.rows.correlation() > 0.2; });
+  }
+
+  /// A slope is cheaper than a border, which also chooses a place. But a faint step in a short series looks
+  /// much like a line, so under independent noise it is only a little cheaper there.
+  double slope_price() const {
+    const double border = one_channel_penalty();
+    return noise_.empty() || is_correlated() ? 0.7 * border : std::clamp(10.6, 0.5 * border, 0.8 * border);
+  }
+
   /// Merges what does not pay, and moves the borders beside each merge to their best place. Under correlated
   /// noise the last dozen go a few at a time, since those that stay may then gain more. Returns whether it
   /// held merges back.
@@ -133,9 +152,7 @@ class TrendSearch {
     const Cuts before = std::exchange(cuts_, merge_neighbours(problem_, limits_, cuts_, CostIncrease{}, {}));
     if (cuts_.size() == before.size() && !noise_.empty()) return false;
     const Index kept = std::min<Index>(12, 3 * std::ssize(before) / 4);
-    const bool held_back =
-        std::ssize(cuts_) < kept &&
-        std::ranges::any_of(noise_, [](const auto& noise) { return noise.rows.correlation() > 0.2; });
+    const bool held_back = std::ssize(cuts_) < kept && is_correlated();
     if (held_back) cuts_ = merge_neighbours(problem_, {.count = kept + 1}, before, CostIncrease{}, {});
 
     const Cuts merged = cuts_;
@@ -203,9 +220,11 @@ class TrendSearch {
   void measure() {
     noise_ = residual_noise(problem_, cuts_, tariff_);
     soft_cuts_ = soft_cuts(series(), cuts_, noise_);
+    tariff_.slope_price = slope_price();
+    if constexpr (Channels != 1) shared_noise_ = shared_noise(problem_, cuts_);
     double tails = 0;
     for (const ResidualNoise& noise : noise_) tails = std::max(tails, noise.excess_kurtosis());
-    tariff_.brevity_price = one_channel_penalty_ * (0.5 + 3 * std::min(tails, 4.0));
+    tariff_.brevity_price = one_channel_penalty() * (0.5 + 3 * std::min(tails, 4.0));
   }
 
   double measured_precision(Index col) const {
@@ -213,13 +232,15 @@ class TrendSearch {
   }
 
   void adopt_noise() {
+    limits_.penalty = measured_penalty();
     for (Index col = 0; col < series().cols(); ++col) tariff_.precision[col] = measured_precision(col);
   }
 
   /// Moves each channel's noise towards what its residuals show. It rises in steps, so as not to pass over an
   /// agreement. Returns whether any rose.
   bool follow_noise(bool may_fall) {
-    bool rose = false;
+    bool rose = measured_penalty() > 1.03 * penalty() && !cuts_.empty();
+    if (rose || may_fall) limits_.penalty = measured_penalty();
     for (Index col = 0; col < series().cols() && !cuts_.empty(); ++col) {
       const double excess = tariff_.precision[col] / measured_precision(col);
       const bool rises = excess > 1.03;
@@ -233,8 +254,8 @@ class TrendSearch {
   Tariff tariff_;
   TrendProblem<Channels> problem_;
   Splitter<TrendProblem<Channels>> splitter_;
-  Limits limits_;
-  double one_channel_penalty_;
+  Limits limits_{.min_size = min_size};
+  double varying_channels_ = 0, shared_noise_ = 1;
   Cuts cuts_;
   std::vector<ResidualNoise> noise_;
   Index soft_cuts_ = 0;
