@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstdio>
 #include <functional>
-#include <map>
 #include <set>
 #include <string>
 
@@ -85,13 +84,14 @@ void cluster_simulated() {
   for (int seed = first_seed; seed < first_seed + seeds; ++seed) {
     simulated::CellExperiment lab(seed);
     const auto runs = draw_runs(lab, simulated::known_agents, 5);
-    const Clustering found = cluster(run_distances(runs, with_baseline).matrix);
+    const Clustering found = cluster(run_distances(runs, with_baseline).matrix, {.linkage = Linkage::ward});
     std::set<std::pair<Index, std::string>> pairs;
+    const std::size_t letters = found.count == 5 ? 4 : 9;  // four make the twins one
     for (std::size_t i = 0; i < runs.size(); ++i)
-      pairs.emplace(found.labels[i], runs[i].scenario.substr(0, 4));
-    recovered += found.count == 5 && pairs.size() == 5;
+      pairs.emplace(found.labels[i], runs[i].scenario.substr(0, letters));
+    recovered += (found.count == 5 || found.count == 6) && std::ssize(pairs) == found.count;
   }
-  std::printf("Clustering gave exactly the agents, with the two fast ones as one, for %d of %d seeds.\n",
+  std::printf("Clustering gave exactly the agents, the fast twins as one or two, for %d of %d seeds.\n",
               recovered, seeds);
 }
 

@@ -34,7 +34,8 @@ int main() {
   }
 
   // The same runs, without their labels.
-  const Clustering groups = cluster(run_distances(runs, {.preparation = {.baseline = 20}}).matrix);
+  const RunDistances distances = run_distances(runs, {.preparation = {.baseline = 20}});
+  const Clustering groups = cluster(distances.matrix, {.linkage = Linkage::ward});
   std::vector<std::string> names;
   for (const Run& run : runs) names.push_back(run.name);
   io::plot_dendrogram(groups, names, "Simulated runs, clustered without their labels").save("dendrogram.svg");

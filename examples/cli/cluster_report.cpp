@@ -14,6 +14,10 @@ const std::vector<std::pair<std::string, Linkage>> linkages = {{"average", Linka
                                                                {"weighted", Linkage::weighted},
                                                                {"ward", Linkage::ward}};
 
+std::string name_of(Linkage linkage) {
+  return std::ranges::find(linkages, linkage, &std::pair<std::string, Linkage>::second)->first;
+}
+
 io::Json json_of(const ClusterItems& items, const Clustering& found, const std::string& linkage) {
   io::Json members = io::Json::array(), merges = io::Json::array();
   for (std::size_t i = 0; i < items.names.size(); ++i) {
@@ -38,14 +42,13 @@ void add_cluster_options(Command command, ClusterRequest& request) {
   command.option("-k,--clusters", request.options.count, "How many; chosen by the silhouette by default");
   command.option("--height", request.options.height, "Cut the tree at this distance instead");
   command.mapped<Linkage>("--linkage", request.options.linkage, linkages,
-                          "The distance between groups; average by default");
+                          "The distance between groups; " + name_of(request.options.linkage) + " by default");
   command.flag("--distances", request.distances, "With --json, give the matrix of distances too");
 }
 
 void report_clusters(const ClusterItems& items, const ClusterRequest& request, const OutputOptions& output) {
   const Clustering found = cluster(items.distances, request.options);
-  const std::string linkage =
-      std::ranges::find(linkages, request.options.linkage, &std::pair<std::string, Linkage>::second)->first;
+  const std::string linkage = name_of(request.options.linkage);
   const std::string summary =
       counted(std::ssize(items.names), items.noun) + " in " + counted(found.count, "cluster");
   if (!output.plot.empty()) {

@@ -196,6 +196,7 @@ void add_classify(Command command, ScenarioOptions& options) {
 }
 
 void add_cluster(Command command, ScenarioOptions& options) {
+  options.clustering.options.linkage = Linkage::ward;
   add_cluster_options(command, options.clustering);
   add_feature_options(command, options, "shared by default");
 }

@@ -217,7 +217,7 @@ TEST_CASE("Bad input is named") {
 TEST_CASE("Without labels, clustering recovers the agents") {
   CellExperiment lab(GENERATE(12, 13, 14));
   const std::vector<Run> runs = draw_runs(lab, known_agents, 5);
-  const Clustering found = cluster(run_distances(runs, options).matrix);
+  const Clustering found = cluster(run_distances(runs, options).matrix, {.linkage = Linkage::ward});
   std::set<std::pair<Index, std::string>> pairs;
   for (std::size_t i = 0; i < runs.size(); ++i) pairs.emplace(found.labels[i], runs[i].scenario.substr(0, 4));
   CHECK(found.count == 5);  // the two fast agents share one

@@ -106,8 +106,8 @@ inline double linked(Linkage linkage, double to_x, double to_y, double between, 
                                  (size + size_y) * share * to_y * to_y - size * share * between * between));
 }
 
-/// Follows nearest neighbours until two groups are each other's, which are then merged (Müllner,
-/// arXiv:1109.2378). A merge names each group by one of its items.
+/// Follows nearest neighbours until two groups are each other's, which are then merged at once. A merge
+/// names each group by one of its items.
 inline std::vector<Dendrogram::Join> follow_chains(Eigen::MatrixXd& distances, Linkage linkage) {
   std::vector<Dendrogram::Join> joins;
   std::vector<Index> active(distances.rows()), chain;

@@ -108,7 +108,7 @@ struct ScenarioDatabase {
 
   /// Throws `InvalidInput` if the run does not fit the frame.
   ///
-  /// Distances grow as curves get fewer, and shrink with the features. So for a run with far fewer curves
+  /// Distances grow as curves get fewer, and shrink with the features. So for a run with fewer curves
   /// than usual, or one that lacks features, the calibration is repeated on runs cut down in the same way.
   Verdict classify(const Run& run, const ClassifyOptions& options = {}) const {
     const FramedRun framed = put_in_frame(run, frame);
@@ -120,7 +120,7 @@ struct ScenarioDatabase {
     detail::require(!present.empty(), "run \"", run.name,
                     "\" has too few values to give any of the features");
 
-    const Index size = 4 * values.cols() < 3 * matcher.size ? values.cols() : matcher.size;
+    const Index size = 10 * values.cols() < 9 * matcher.size ? values.cols() : matcher.size;
     const bool usual = size == matcher.size && present == matcher.features;
     Verdict verdict =
         usual ? judge(values, matcher, options)

@@ -158,7 +158,7 @@ struct SharedBorders {
   std::vector<double> find_edges(const auto& runs, const Frame& frame, Index shortest) const {
     detail::check_segments(segments);
     const detail::TimeGrid grid = frame.grid(400);
-    const Eigen::MatrixXd columns = detail::sketch_curves(runs, grid);
+    const auto columns = detail::sketch_curves(runs, grid);
     // `Linear`, bound already: left to itself it would compile the search for one channel too.
     const Linear<>::Bound<Eigen::Dynamic, Eigen::Dynamic> lines({{columns.cols()}}, as_series(columns));
     const Index min_size = std::min(shortest, grid.size);
@@ -217,11 +217,12 @@ struct SegmentParameters {
     return {model, segments, frame.step()};
   }
 
-  std::vector<double> operator()(const Curve& curve) const {
+  template <std::same_as<Curve> C>
+  std::vector<double> operator()(const C& curve) const {
     const double steps = (curve.time(curve.rows() - 1) - curve.time(0)) / step;
     detail::require(steps > 0 && steps < 10 * static_cast<double>(curve.rows()), "a curve of ", curve.rows(),
                     " samples cannot be resampled in steps of ", step);
-    const Curve even{detail::resample(curve, {curve.time(0), step, std::lround(steps) + 1})};
+    const C even{detail::resample(curve, {curve.time(0), step, std::lround(steps) + 1})};
     const auto rows_needed = [](const auto& bound) {
       return detail::lookback(bound) + detail::min_size(bound);
     };

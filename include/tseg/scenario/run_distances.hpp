@@ -13,7 +13,7 @@
 namespace tseg {
 
 struct RunDistances {
-  Eigen::MatrixXd matrix;  ///< Ready for `agglomerate`.
+  Eigen::MatrixXd matrix;  ///< For `cluster`. Ward's linkage suits it best.
   std::string features;    ///< Their name.
   std::vector<std::string> notes;
 };
