@@ -53,6 +53,10 @@ class OrderedClusters {
  private:
   friend struct LikelihoodTest;
 
+  const detail::Points& points() const { return points_; }
+  const detail::PcaShape& shape() const { return shape_; }
+  std::map<detail::Border, double>& scores() const { return scores_; }
+
   const detail::Points& points_;
   const std::vector<detail::Cluster>& clusters_;
   const detail::PcaShape& shape_;
@@ -96,18 +100,18 @@ struct LikelihoodTest {
 
   template <std::same_as<OrderedClusters> Clusters>
   MergeChoice operator()(const Clusters& neighbours) const {
-    const std::vector<Span> pieces = detail::crisp_pieces(neighbours.points_, neighbours.clusters_);
+    const std::vector<Span> pieces = detail::crisp_pieces(neighbours.points(), neighbours.clusters_);
     const auto key = [&](Index i) {
       return detail::Border{pieces[i].begin, pieces[i].end, pieces[i + 1].end};
     };
     MergeChoice choice{std::vector<double>(pieces.size() - 1)};
-    parallel_for(std::ssize(choice.scores), neighbours.points_.threads(), [&](Index i) {
-      const auto known = neighbours.scores_.find(key(i));
-      choice.scores[i] = known != neighbours.scores_.end()
+    parallel_for(std::ssize(choice.scores), neighbours.points().threads(), [&](Index i) {
+      const auto known = neighbours.scores().find(key(i));
+      choice.scores[i] = known != neighbours.scores().end()
                              ? known->second
-                             : score(neighbours.points_, neighbours.shape_, {pieces[i], pieces[i + 1]});
+                             : score(neighbours.points(), neighbours.shape(), {pieces[i], pieces[i + 1]});
     });
-    for (Index i = 0; i < std::ssize(choice.scores); ++i) neighbours.scores_[key(i)] = choice.scores[i];
+    for (Index i = 0; i < std::ssize(choice.scores); ++i) neighbours.scores()[key(i)] = choice.scores[i];
     const auto best = std::ranges::min_element(choice.scores);
     if (*best < 1) choice.pair = best - choice.scores.begin();
     return choice;
