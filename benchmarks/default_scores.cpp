@@ -84,6 +84,10 @@ std::vector<Scene> harder_scenes() {
          return white(1000, r) + wave(1000, 24, 3) + wave(1000, 168, 2) + step_at(1000, 400, 2);
        }},
       {"nineteen even 5σ steps in 300", 19, [](Random& r) { return Staircase(300, 15, 5, r).values; }},
+      {"a staircase of ten even 3σ steps", 10,
+       [](Random& r) -> Y {
+         return white(500, r) + curve(500, [](double t) { return 3 * std::floor(t / 45.5); });
+       }},
       {"an even zigzag", 9, [=](Random& r) -> Y { return white(500, r) + curve(500, zigzag); }},
   };
 }
@@ -119,6 +123,11 @@ void print_many_steps(Draws draws) {
   draws.count = std::max(1, draws.count / 40);
   print_counts({{"1,000 steps of 4σ in a million", 1000,
                  [](Random& r) -> Y { return white(1'000'000, r) + uneven_steps(1'000'000, 1000, 4, r); }},
+                {"ten 3σ steps under a season in a million", 10,
+                 [](Random& r) -> Y {
+                   return white(1'000'000, r) + uneven_steps(1'000'000, 10, 3, r) +
+                          wave(1'000'000, r.uniform(5, 500), 3);
+                 }},
                 {"999 even steps of 4σ in a million", 999,
                  [](Random& r) { return Staircase(1'000'000, 1000, 4, r).values; }}},
                draws);

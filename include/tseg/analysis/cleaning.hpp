@@ -6,9 +6,9 @@
 #include <utility>
 #include <vector>
 
+#include <tseg/analysis/chunked_merge.hpp>
 #include <tseg/analysis/level_or_line.hpp>
 #include <tseg/search/blocks.hpp>
-#include <tseg/search/merge.hpp>
 
 // What `segment` does to a channel before it looks for borders: gaps, loud stretches and spikes.
 
@@ -112,8 +112,8 @@ inline std::vector<NoiseStretch> noise_stretches(const std::vector<double>& y, d
   }
 
   const Problem problem(Loudness{}, as_series(sizes), UsableRows({0, std::ssize(sizes)}));
-  const Limits limits{.penalty = 0.5 * std::log(static_cast<double>(rows))};
-  Cuts cuts = merge_neighbours(problem, limits, equal_blocks(problem.size(), 1), CostIncrease{}, {});
+  Cuts cuts =
+      merge_in_chunks(problem, 0.5 * std::log(static_cast<double>(rows)), equal_blocks(problem.size(), 1));
   cuts.push_back(problem.size());
   std::vector<NoiseStretch> stretches;
   Index begin = 0;
@@ -165,7 +165,10 @@ inline double sway_of(const std::vector<double>& y) {
 inline CleanChannel clean(std::vector<double> values, double floor) {
   std::vector<double> known = values;
   std::erase_if(known, [](double value) { return std::isnan(value); });
-  CleanChannel channel{.values = known, .present = static_cast<double>(known.size()), .floor = floor};
+  const bool complete = known.size() == values.size();
+  CleanChannel channel{.values = complete ? std::exchange(values, {}) : std::vector(known),
+                       .present = static_cast<double>(known.size()),
+                       .floor = floor};
 
   const auto stretches = noise_stretches(known, floor);
   double mean_variance = 0, quietest = infinity, loudest = 0;
@@ -187,7 +190,7 @@ inline CleanChannel clean(std::vector<double> values, double floor) {
     channel.log_loudness += std::log(loudness) * static_cast<double>(length(rows));
     remove_spikes(known, rows, floor, channel.values);
   }
-  if (known.size() == values.size()) return channel;
+  if (complete) return channel;
 
   std::vector<double> weights(values.size(), CleanChannel::absent);
   for (std::size_t row = 0, next = 0; row < values.size(); ++row) {

@@ -49,10 +49,11 @@ struct Columns {
 template <class Real = double>
 std::vector<Season> remove_seasons(std::vector<Real>& values, double floor) {
   std::vector<Season> seasons;
+  const bool has_gaps = std::ranges::any_of(values, [](double value) { return std::isnan(value); });
   while (seasons.size() < 3) {
-    std::vector<double> filled = values;
-    fill_gaps(filled);
-    std::optional<Season> season = find_season(filled, floor);
+    std::vector<double> filled;
+    if (has_gaps) fill_gaps(filled = values);
+    std::optional<Season> season = find_season(has_gaps ? filled : values, floor);
     if (!season) break;
     season->for_each_phase(std::ssize(values),
                            [&](Index row, std::size_t phase) { values[row] -= season->shape[phase]; });

@@ -226,6 +226,8 @@ std::optional<Season> find_season(const std::vector<Real>& y, double floor) {
     Season whole = fit_season(steps, std::round(period));
     if (whole.unexplained * (1 - 8 / rows) <= season.unexplained) season = std::move(whole);
   }
+  // A peak that chance put in the first rows fades over the whole series.
+  if (rows * season.range() * season.range() < 80 * season.unexplained) return {};
   for (double& value : season.shape) value *= unit;
   return season;
 }

@@ -6,12 +6,12 @@
 #include <utility>
 #include <vector>
 
+#include <tseg/analysis/chunked_merge.hpp>
 #include <tseg/analysis/level_or_line.hpp>
 #include <tseg/analysis/residual_noise.hpp>
 #include <tseg/analysis/wander.hpp>
 #include <tseg/search/chance.hpp>
 #include <tseg/search/local_search.hpp>
-#include <tseg/search/merge.hpp>
 #include <tseg/search/splitter.hpp>
 
 namespace tseg::detail {
@@ -149,11 +149,13 @@ class TrendSearch {
   /// noise the last dozen go a few at a time, since those that stay may then gain more. Returns whether it
   /// held merges back.
   bool coarsen() {
-    const Cuts before = std::exchange(cuts_, merge_neighbours(problem_, limits_, cuts_, CostIncrease{}, {}));
+    const Cuts before = std::exchange(cuts_, merge_in_chunks(problem_, penalty(), cuts_));
     if (cuts_.size() == before.size() && !noise_.empty()) return false;
     const Index kept = std::min<Index>(12, 3 * std::ssize(before) / 4);
     const bool held_back = std::ssize(cuts_) < kept && is_correlated();
-    if (held_back) cuts_ = merge_neighbours(problem_, {.count = kept + 1}, before, CostIncrease{}, {});
+    if (held_back)
+      cuts_ = merge_neighbours(Excerpt<TrendProblem<Channels>>{problem_, {0, problem_.size()}},
+                               {.count = kept + 1}, before, CostIncrease{}, {});
 
     const Cuts merged = cuts_;
     for (Index i = 0, old = 0; i < std::ssize(merged); ++i) {
