@@ -56,6 +56,13 @@ TEST_CASE("a turn of the subspace shows although the components wander") {
   CHECK(hits(run(demo_series(GENERATE(1, 2, 3))).borders(), {500}) == 1);
 }
 
+TEST_CASE("a step in one steady sensor shows among wandering ones") {
+  MatrixXd x = noise_series(1, {.rows = 1000, .sensors = 20, .memory = 0.9});
+  x.col(3) = noise_series(2, {.rows = 1000, .sensors = 1});
+  x.col(3).tail(550).array() += 6;
+  CHECK(hits(run(x, {.components = 2, .final_iterations = 0}).borders(), {450}, 50) == 1);
+}
+
 TEST_CASE("short pieces with many components make no false border") {
   const double memory = GENERATE(0.0, 0.9);
   CHECK(run(noise_series(1, {.sensors = 30, .memory = memory}), {.final_iterations = 0}).size() == 1);

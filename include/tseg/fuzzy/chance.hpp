@@ -137,4 +137,30 @@ ChanceGain chance_gain(const std::same_as<Points> auto& points, const std::array
   return gain;
 }
 
+/// The largest gain in one sensor's mean and variance, over what chance exceeds in any sensor with a
+/// probability of exp(-x). One steady sensor can show a change that the others' wandering hides.
+double single_sensor_score(const std::same_as<Points> auto& points, const std::array<Span, 2>& pieces,
+                           const Cloud& left, const Cloud& right, const Cloud& both, double x) {
+  const std::array rows{centred_rows(points, pieces[0]), centred_rows(points, pieces[1])};
+  x += std::log(static_cast<double>(points.size()));
+  double largest = 0;
+  for (Index j = 0; j < points.size(); ++j) {
+    // A sensor that seldom moves is often flat for a whole piece.
+    const double floor = std::max(1e-6, both.scatter()(j, j) / both.weight() / 100);
+    const auto variance = [&](const Cloud& cloud) {
+      return std::max(floor, cloud.scatter()(j, j) / cloud.weight());
+    };
+    const auto cost = [&](const Cloud& cloud) { return cloud.weight() * std::log(variance(cloud)); };
+    const double gain = cost(both) - cost(left) - cost(right);
+    if (gain < 2 * x * largest) continue;
+    const Runs scores{rows[0].col(j) / std::sqrt(variance(left)),
+                      rows[1].col(j) / std::sqrt(variance(right))};
+    ChiSquareSum chance;
+    chance.add(std::max(1.0, long_run_variance(scores)));
+    chance.add(std::max(1.0, long_run_variance({scores[0].square(), scores[1].square()}) / 2));
+    largest = std::max(largest, gain / chance.bound(x));
+  }
+  return largest;
+}
+
 }  // namespace tseg::detail

@@ -151,11 +151,13 @@ struct LikelihoodTest {
     });
     const detail::ChanceGain chance = detail::chance_gain(points, pieces, own, pooled, shape);
     // Chance gets about N tries at a border, so each must succeed less often than once in N.
+    const double x = 1.25 * log_rows;
     const auto limit = [&](const detail::ChiSquareSum& sum) {
-      return std::max(chance.overfit * sum.bound(1.25 * log_rows), log_rows);
+      return std::max(chance.overfit * sum.bound(x), log_rows);
     };
-    return std::max(
-        {whole / limit(chance.all), along / limit(chance.retained), across / limit(chance.discarded)});
+    return std::max({whole / limit(chance.all), along / limit(chance.retained),
+                     across / limit(chance.discarded),
+                     detail::single_sensor_score(points, pieces, left, right, both, x)});
   }
 };
 
