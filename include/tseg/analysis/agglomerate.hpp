@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <map>
 #include <numeric>
 #include <vector>
 
@@ -167,9 +168,12 @@ inline Dendrogram agglomerate(Eigen::MatrixXd distances, Linkage linkage = Linka
   for (Index j = 0; j < items; ++j) {
     for (Index i = 0; i < j; ++i) distances(j, i) = distances(i, j) /= unit;
   }
-  Dendrogram tree{items, linkage == Linkage::single ? detail::span_tree(distances)
-                                                    : detail::follow_chains(distances, linkage)};
-  std::ranges::stable_sort(tree.merges, {}, &Dendrogram::Join::height);
+  const auto found =
+      linkage == Linkage::single ? detail::span_tree(distances) : detail::follow_chains(distances, linkage);
+  std::multimap<double, Dendrogram::Join> by_height;  // ties stay in order
+  for (const auto& join : found) by_height.emplace(join.height, join);
+  Dendrogram tree{items};
+  for (const auto& entry : by_height) tree.merges.push_back(entry.second);
 
   std::vector<Index> parent(2 * items);
   std::iota(parent.begin(), parent.end(), 0);

@@ -113,7 +113,7 @@ class RunFileBuilder {
       days += before < day && before - time.value() > 0.75 * day;
       time.whole += days * day;
     }
-    std::ranges::stable_sort(rows, [&](Index a, Index b) { return is_before(a, b); });
+    std::ranges::sort(rows, [&](Index a, Index b) { return a < b ? !is_before(b, a) : is_before(a, b); });
     for (std::size_t i = 1, repeats = 0; i < rows.size(); ++i) {
       if (is_before(rows[i - 1], rows[i]) || 3 * ++repeats <= rows.size()) continue;
       table_.fail(rows[i], *roles_.time,

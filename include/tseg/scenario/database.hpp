@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include <tseg/scenario/policies.hpp>
@@ -144,11 +145,14 @@ struct ScenarioDatabase {
                                                         detail::priors_of(scenarios, options.priors));
     for (std::size_t c = 0; c < scenarios.size(); ++c)
       verdict.matches.push_back({scenarios[c].name, distances[c], probabilities[c]});
-    std::ranges::stable_sort(verdict.matches, std::greater{}, &Verdict::Match::probability);
+    std::ranges::sort(verdict.matches, [](const Verdict::Match& a, const Verdict::Match& b) {
+      return std::tie(b.probability, a.distance, a.scenario) <
+             std::tie(a.probability, b.distance, b.scenario);
+    });
     verdict.typicality = by.confidence.typicality(std::ranges::min(distances));
     verdict.unknown = verdict.typicality < verdict.false_alarm;
 
-    const Index best = std::ranges::max_element(probabilities) - probabilities.begin();
+    const Index best = std::ranges::find(scenarios, verdict.best(), &Scenario::name) - scenarios.begin();
     verdict.calibrated = by.confidence.calibrated() && runs_of(best) > 1;
     if (!by.confidence.calibrated()) {
       verdict.notes.emplace_back(detail::too_few_runs);
