@@ -67,6 +67,14 @@ TEST_CASE("the automatic rule sees what each model sees") {
   CHECK(right_counts(Arx{.na = 1, .nb = 0}, 1, dynamics(-0.5)) >= 9);
 }
 
+TEST_CASE("the automatic penalty stays near chance when a segment has many parameters") {
+  Random random(1);
+  Eigen::MatrixXd x = signals(Shape::noise, 200, 200, 200, random);
+  CHECK(bottom_up(x, Mean{}).borders().empty());
+  x.bottomRows(100).array() += 0.25;  // gains about 800, where chance gains about 200
+  CHECK(bottom_up(x, Mean{}).borders() == Borders{100});
+}
+
 TEST_CASE("the automatic rule needs nothing of a model but its cost") {
   const CostFunction squares{[](const auto& rows) {
     double sum = 0, cost = 0;

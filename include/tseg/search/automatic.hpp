@@ -25,7 +25,7 @@ struct PenaltyChoice {
   std::function<Chance(const Cuts&)> chance;
 
   double choose(const Cuts& blocks, const Progress& progress) const {
-    Limits limits{.penalty = std::max(least, typical_gain(blocks) * 6), .min_size = min_size};
+    Limits limits{.penalty = std::max(least, first_penalty(blocks)), .min_size = min_size};
     double& penalty = *limits.penalty;
     Cuts cuts = blocks;
     double wanted = 0;
@@ -66,14 +66,14 @@ struct PenaltyChoice {
     return oracle.cost({left.begin, right.end}) - oracle.cost(left) - oracle.cost(right);
   }
 
-  double typical_gain(const Cuts& cuts) const {
+  /// Above most gains between blocks, but not led by changes, however many there are.
+  double first_penalty(const Cuts& cuts) const {
     std::vector<double> gains{0};
     for (Index i = 0; i < std::ssize(cuts); i += std::ssize(cuts) / 256 + 1) {
       if (const double value = std::abs(gain(cuts, i)); std::isfinite(value)) gains.push_back(value);
     }
-    const auto middle = gains.begin() + (std::ssize(gains) - 1) / 2;
-    std::nth_element(gains.begin(), middle, gains.end());
-    return *middle;
+    std::sort(gains.begin(), gains.end());
+    return std::min(6 * gains[(gains.size() - 1) / 2], gains[9 * (gains.size() - 1) / 10]);
   }
 
   Weakest weakest_border(const Cuts& cuts) const {

@@ -82,6 +82,8 @@ inline Chance chance_within(const HalvingGain& gain, const Cuts& cuts, Index siz
     mean = std::max(mean, sure * growth);
     means.push_back(gains.mean);
   }
+  // Many segments that are too short to show any growth may well be the work of correlated noise.
+  if (means.size() == 1 && cuts.size() >= 4) mean *= 3;
   // A cost that counts no parameters may be far from quadratic, and then short windows understate its gains.
   return {(parameters < infinity ? 1 : 1.3) * mean / freedom, freedom};
 }
