@@ -1,5 +1,8 @@
+#include <tseg/analysis/modes.hpp>
 #include <tseg/analysis/pca_monitor.hpp>
+#include <tseg/core/weights.hpp>
 #include <tseg/model/pca.hpp>
+#include <tseg/search/refit.hpp>
 #include <tseg/search/swab.hpp>
 
 #include "../../examples/process_series.hpp"
@@ -122,4 +125,24 @@ TEST_CASE("PCA refuses impossible settings") {
   CHECK_THROWS_WITH(fit_pca(x.leftCols(1)), Says("at least 2 columns"));
   CHECK_THROWS_WITH(fit_pca(x.topRows(0)), Says("rows"));
   CHECK_THROWS_WITH(monitor(x.leftCols(3), fit_pca(x)), Says("6 columns"));
+}
+
+TEST_CASE("a weight repeats a row, and threads change nothing") {
+  const MatrixXd x = regime_series(3, {.rows = 600});
+  const Eigen::VectorXd weights =
+      Eigen::VectorXd::NullaryExpr(600, [](Index row) { return row < 200 ? 2 : 1; });
+  MatrixXd repeated(800, x.cols());
+  repeated << x.topRows(200), x;
+  const Pca<Q> raw{.components = 2, .standardize = false};
+  CHECK(refit(weighted(weights, x), raw, {}).cost() == Approx(refit(repeated, raw, {}).cost()));
+  CHECK(bottom_up(x, Pca<>{.components = 2, .threads = 3}, Count{5}).cost() ==
+        bottom_up(x, Pca<>{.components = 2}, Count{5}).cost());
+}
+
+TEST_CASE("modes of T2 segments follow their operating points") {
+  MatrixXd x = noise_series(1, {.rows = 400, .sensors = 4});
+  x.middleRows(100, 100).array() += 6;
+  x.bottomRows(100).array() += 6;
+  const auto labels = find_modes(x, refit(x, Pca<T2>{.components = 2}, {100, 200, 300})).labels;
+  CHECK((labels[0] == labels[2] && labels[1] == labels[3] && labels[0] != labels[1]));
 }

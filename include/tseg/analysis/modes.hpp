@@ -164,7 +164,14 @@ template <SeriesInput Input, class Fit>
 Clustering find_modes(const Input& series, const Segmentation<Fit>& pieces,
                       const ClusterOptions& options = {}) {
   if constexpr (requires(const Fit& fit) { similarity(fit, fit); }) {
-    return cluster(segment_distances(pieces, BySubspace{}), options);
+    const Eigen::MatrixXd apart = segment_distances(pieces, BySubspace{});
+    if ((apart.array() > 1e-6).any()) return cluster(apart, options);
+    // Under `Pca<T2>` all pieces have the reference's subspace, and differ in their operating points.
+    const auto by_mean = [](const Fit& a, const Fit& b) {
+      const Eigen::ArrayXd gap = (a.mean - b.mean).array() / a.scale.array();
+      return std::sqrt(gap.isFinite().select(gap, 0).square().sum());
+    };
+    return cluster(segment_distances(pieces, by_mean), options);
   } else if constexpr (requires(const Fit& fit) { fit.slope, fit.variance; }) {
     return cluster(segment_distances(pieces, BySlope(pieces)), options);
   } else {

@@ -46,10 +46,13 @@ class LocalPca {
   static constexpr bool splitting_never_hurts = requires { requires Cost::splitting_never_hurts; };
   static constexpr bool cost_never_negative = requires { requires Cost::cost_never_negative; };
   static constexpr bool costly = true;
+  static constexpr bool uses_weights = true;
 
   using Summary = Cloud;
 
-  explicit LocalPca(PcaRows rows) : rows_(std::move(rows)) {}
+  LocalPca(PcaRows rows, int threads) : rows_(std::move(rows)), threads_(threads) {}
+
+  int threads() const { return threads_; }
 
   Index parameters() const { return rows_.shape().parameters(); }
   Index min_size() const { return rows_.shape().min_rows(); }
@@ -62,17 +65,20 @@ class LocalPca {
   [[gnu::noinline]] Summary summarize(const Series auto& series, Index row) const {
     Scratch<double, Eigen::Dynamic> scores(rows_.size());
     rows_.read(series, row, scores.data());
-    return Summary(CoMoments(rows_.size()), [&](Index j) { return scores.data()[j]; });
+    return Summary(
+        CoMoments(rows_.size()), [&](Index j) { return scores.data()[j]; }, weight_of(series, row));
   }
 
-  [[gnu::noinline]] Summary summarize(const Series auto& series, Index begin, Index end) const {
+  template <Series S>
+    requires(!WeightedSeries<S>)
+  [[gnu::noinline]] Summary summarize(const S& series, Index begin, Index end) const {
     return rows_.cloud(series, {begin, end}).value();
   }
 
   [[gnu::noinline]] void add_row(Summary& summary, const Series auto& series, Index row) const {
     Scratch<double, Eigen::Dynamic> scores(rows_.size());
     rows_.read(series, row, scores.data());
-    summary.add([&](Index j) { return scores.data()[j]; });
+    summary.add([&](Index j) { return scores.data()[j]; }, weight_of(series, row));
   }
 
   [[gnu::noinline]] double cost(const Summary& summary) const {
@@ -82,6 +88,7 @@ class LocalPca {
 
  private:
   PcaRows rows_;
+  int threads_;
 };
 
 /// Of a scatter matrix, only the sum of the first diagonal entries.
@@ -108,10 +115,15 @@ class ReferencePca {
   static constexpr bool splitting_never_hurts = true;
   static constexpr bool cost_never_negative = true;
 
+  static constexpr bool uses_weights = true;
+
   using Summary = Moments<PartialTrace>;
 
-  ReferencePca(PcaRows rows, PcaFit reference)
-      : rows_(std::move(rows)), reference_(std::move(reference)), whitening_(reference_.loadings) {
+  ReferencePca(PcaRows rows, PcaFit reference, int threads)
+      : rows_(std::move(rows)),
+        reference_(std::move(reference)),
+        whitening_(reference_.loadings),
+        threads_(threads) {
     for (Index k = 0; k < parameters(); ++k) {
       for (Index j = 0; j < rows_.size(); ++j)
         whitening_(j, k) *=
@@ -119,18 +131,19 @@ class ReferencePca {
     }
   }
 
+  int threads() const { return threads_; }
   Index parameters() const { return whitening_.cols(); }
   Index block_size() const { return 32; }
   bool can_use(const Series auto& series, Index row) const { return rows_.can_use(series, row); }
 
   [[gnu::noinline]] Summary summarize(const Series auto& series, Index row) const {
     Scratch<double, Eigen::Dynamic> space(size());
-    return Summary({size(), parameters()}, point(series, row, space.data()));
+    return Summary({size(), parameters()}, point(series, row, space.data()), weight_of(series, row));
   }
 
   [[gnu::noinline]] void add_row(Summary& summary, const Series auto& series, Index row) const {
     Scratch<double, Eigen::Dynamic> space(size());
-    summary.add(point(series, row, space.data()));
+    summary.add(point(series, row, space.data()), weight_of(series, row));
   }
 
   double cost(const Summary& summary) const { return summary.scatter().sum; }
@@ -157,6 +170,7 @@ class ReferencePca {
   PcaRows rows_;
   PcaFit reference_;
   Eigen::MatrixXd whitening_;
+  int threads_;
 };
 
 }  // namespace detail
@@ -172,7 +186,7 @@ struct Pca {
   bool standardize = true;          ///< Work on z-scores.
   bool ignore_spikes = true;        ///< Take isolated gross errors as missing cells.
   std::optional<PcaFit> reference;  ///< For `T2`, from `fit_pca`; by default that of the whole series.
-  int threads = 1;                  ///< For scaling and fitting, or `all_cores`. The result is the same.
+  int threads = 1;                  ///< For the passes over the rows, or `all_cores`. The result is the same.
 
   auto bind(const Series auto& series) const {
     if constexpr (std::same_as<Cost, T2>) {
@@ -180,7 +194,7 @@ struct Pca {
     } else {
       detail::require(!reference, "only the T2 cost takes a reference model");
       using Policy = std::conditional_t<std::same_as<Cost, Likelihood>, detail::PpcaDeviance, Cost>;
-      return detail::LocalPca<Policy>({series, *this, standardize});
+      return detail::LocalPca<Policy>({series, *this, standardize}, threads);
     }
   }
 
@@ -190,7 +204,7 @@ struct Pca {
     const detail::Cloud nothing(CoMoments(rows.size()), [](Index) { return 0.0; });
     const auto cloud = rows.cloud(series, {0, series.rows()}, threads).value_or(nothing);
     PcaFit whole = rows.scaling().restore(rows.shape().fit(cloud));
-    return {std::move(rows), std::move(whole)};
+    return {std::move(rows), std::move(whole), threads};
   }
 
   detail::ReferencePca bind_given(const Series auto& series) const {
@@ -200,7 +214,7 @@ struct Pca {
     settings.components = reference->components();
     detail::require(!components || components == settings.components, "the reference model has ",
                     *settings.components, " components; asked for ", components.value_or(0));
-    return {{series, settings, standardize}, *reference};
+    return {{series, settings, standardize}, *reference, threads};
   }
 };
 

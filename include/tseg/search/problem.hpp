@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include <tseg/core/model.hpp>
-#include <tseg/core/progress.hpp>
+#include <tseg/core/parallel.hpp>
 
 namespace tseg {
 
@@ -103,7 +104,7 @@ class Problem {
     summary = std::move(local);
   }
 
-  Summary summarize_block(Span span) const {
+  Summary summarize_rows(Span span) const {
     if constexpr (requires { model_.summarize(series_, span.begin, span.end); }) {
       const Span rows{usable_.row(span.begin), usable_.row(span.end - 1) + 1};
       if (length(rows) == length(span)) return model_.summarize(series_, rows.begin, rows.end);
@@ -113,17 +114,32 @@ class Problem {
     return summary;
   }
 
+  Summary summarize_block(Index block) const {
+    return summarize_rows({block << block_bits_, (block + 1) << block_bits_});
+  }
+
+  void store_block(Summary block) {
+    levels_[0].push_back(std::move(block));
+    for (std::size_t level = 0; levels_[level].size() % 2 == 0; ++level) {
+      levels_[level + 1].push_back(levels_[level].end()[-2]);
+      levels_[level + 1].back() += levels_[level].back();
+    }
+  }
+
   void build_levels(const Progress& progress) {
     const Index blocks = size() >> block_bits_;
     levels_.resize(std::bit_width(static_cast<std::size_t>(blocks)));
     for (std::size_t level = 0; level < levels_.size(); ++level) levels_[level].reserve(blocks >> level);
-    for (Index block = 0; block < blocks; ++block) {
-      if (block % 1024 == 0)
-        detail::report(progress, static_cast<double>(block) / static_cast<double>(blocks));
-      levels_[0].push_back(summarize_block({block << block_bits_, (block + 1) << block_bits_}));
-      for (std::size_t level = 0; levels_[level].size() % 2 == 0; ++level) {
-        levels_[level + 1].push_back(levels_[level].end()[-2]);
-        levels_[level + 1].back() += levels_[level].back();
+    if constexpr (requires { model_.threads(); }) {
+      std::vector<std::optional<Summary>> made(static_cast<std::size_t>(blocks));
+      parallel_for(
+          blocks, model_.threads(), [&](Index block) { made[block] = summarize_block(block); }, progress);
+      for (auto& block : made) store_block(std::move(*block));
+    } else {
+      for (Index block = 0; block < blocks; ++block) {
+        if (block % 1024 == 0)
+          detail::report(progress, static_cast<double>(block) / static_cast<double>(blocks));
+        store_block(summarize_block(block));
       }
     }
   }
