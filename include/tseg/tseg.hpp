@@ -6,9 +6,9 @@
 #include <tseg/analysis/continuous.hpp>
 #include <tseg/analysis/driven_arx.hpp>
 #include <tseg/analysis/final_state.hpp>
+#include <tseg/analysis/metrics.hpp>
 #include <tseg/analysis/modes.hpp>
 #include <tseg/analysis/pca_monitor.hpp>
-#include <tseg/analysis/metrics.hpp>
 #include <tseg/analysis/presegment.hpp>
 #include <tseg/analysis/segment.hpp>
 #include <tseg/core/many.hpp>

@@ -162,7 +162,8 @@ class LocalSearch {
       const double excess = std::max(part->second.cost - limits_.max_cost, 0.0);
       if (split.cost() == infinity || split.excess_over(limits_.max_cost) > excess) continue;
       const double change = split.cost() - part->second.cost;
-      // Without a margin, rounding could add and drop for ever a border that gains just the penalty.
+      // Without a margin here and on drops, rounding could add and drop for ever a border that gains just the
+      // penalty.
       const double rank = change + 1e-12 * (std::abs(split.left) + std::abs(split.right));
       adds_.queue.push({excess > 0 ? -infinity : rank, change, window, split, partition_.clock()});
     }
@@ -181,7 +182,8 @@ class LocalSearch {
           (!single && split.right > limits_.max_cost))
         return;
       const double change = split.cost() - before;
-      drops_.queue.push({change / borders_dropped, change, window, split, partition_.clock()});
+      drops_.queue.push(
+          {(change + 1e-12 * std::abs(before)) / borders_dropped, change, window, split, partition_.clock()});
     };
     const auto second = std::next(first);
     if (second->first == partition_.rows()) return;

@@ -108,7 +108,8 @@ class Splitter {
   /// Costs the first and last of the cuts, and the multiples of `stride` between them.
   void scan(Span window, Span cuts, Index stride) {
     splits_.clear();
-    for (Index at = cuts.begin; at < cuts.end - 1; at = (at | (stride - 1)) + 1) splits_.emplace_back().at = at;
+    for (Index at = cuts.begin; at < cuts.end - 1; at = (at | (stride - 1)) + 1)
+      splits_.emplace_back().at = at;
     splits_.push_back({cuts.end - 1});
     auto left = problem_.summarize({window.begin, cuts.begin});
     auto right = problem_.summarize({cuts.end - 1, window.end});
