@@ -27,7 +27,7 @@ def levels(rows: int, segments: int) -> Array:
 def lines(rows: int, segments: int) -> Array:
     rng = np.random.default_rng(2)
     pieces = [
-        np.linspace(*rng.normal(0, 4, 2).tolist(), num=length) for length in lengths(rows, segments, rng)
+        np.linspace(rng.normal(0, 4), rng.normal(0, 4), length) for length in lengths(rows, segments, rng)
     ]
     return np.asarray(np.concatenate(pieces) + rng.normal(size=rows))
 
