@@ -39,6 +39,8 @@ function(tseg_add_executable name)
   if(NOT MSVC)
     target_compile_options(${name} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
                                            $<$<BOOL:${TSEG_WERROR}>:-Werror>)
+    # GCC 12 raises this inside the date library and its own AVX-512 header. Clang's check stays on.
+    target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   endif()
 endfunction()
 

@@ -1,6 +1,6 @@
 // Prints the scores in docs/default.md and docs/evidence.md.
 //
-//     bench_default_scores [DRAWS [FIRST_SEED]]
+//     benchmarks/run default_scores [DRAWS [FIRST_SEED]]
 //
 // With TSEG_DATA set, it also scores the annotated series in that folder's tcpd/.
 

@@ -1,6 +1,6 @@
 // Every e-sequence method on your own files, with its time and its leave-one-out accuracy:
 //
-//   bench_own_events [FILE [--classes FILE] | FOLDER]... [--benchmark_filter=svm]
+//   benchmarks/run own_events [FILE [--classes FILE] | FOLDER]... [--benchmark_filter=svm]
 //
 // A folder stands for its .csv files. Without classes, it times finding every nearest neighbour. Without
 // files, it runs on generated sequences.

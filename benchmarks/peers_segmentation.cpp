@@ -28,25 +28,26 @@ bench::Answer exact_mean(const Data& x) { return answer_of(optimal(x.col(0), Mea
 constexpr Arx arx{.na = 3, .nb = 1, .nk = 1};
 
 [[maybe_unused]] const bool jobs[] = {
-    peer_job("exact_mean_many", exact_mean),
-    peer_job("exact_mean_few", exact_mean),
-    peer_job("top_down_mean",
+    peer_job("Exact mean, 1e6 rows, 1000 segments", exact_mean),
+    peer_job("Exact mean, 1e5 rows, 6 segments", exact_mean),
+    peer_job("Top-down mean, 1e5 rows",
              [](const Data& x) { return answer_of(top_down(x.col(0), Mean{}, per_thousand(x))); }),
-    peer_job("bottom_up_lines",
+    peer_job("Bottom-up lines, 1e5 rows",
              [](const Data& x) { return answer_of(bottom_up(x.col(0), Linear{}, per_thousand(x))); }),
-    peer_job("exact_lines",
+    peer_job("Exact lines, 1e4 rows",
              [](const Data& x) {
                return answer_of(optimal(x.col(0), Linear{}, all_of(log_rows(3, x), MinSize{5})));
              }),
-    peer_job("bottom_up_arx", [](const Data& x) { return answer_of(bottom_up(x, arx, per_thousand(x))); }),
-    peer_job("exact_arx", [](const Data& x) { return answer_of(optimal(x, arx, log_rows(6, x))); }),
-    peer_job("exact_poisson",
+    peer_job("Bottom-up ARX, 1e5 rows",
+             [](const Data& x) { return answer_of(bottom_up(x, arx, per_thousand(x))); }),
+    peer_job("Exact ARX, 1e4 rows", [](const Data& x) { return answer_of(optimal(x, arx, log_rows(6, x))); }),
+    peer_job("Exact Poisson, 1e5 rows",
              [](const Data& x) {
                return answer_of(optimal(x.col(0), Poisson{}, all_of(log_rows(2, x), MinSize{2})));
              }),
-    peer_job("bottom_up_median",
+    peer_job("Bottom-up median, 1e5 rows",
              [](const Data& x) { return answer_of(bottom_up(x.col(0), Median{}, per_thousand(x))); }),
-    peer_job("bottom_up_kernel",
+    peer_job("Bottom-up kernel, 1e4 rows",
              [](const Data& x) { return answer_of(bottom_up(x.col(0), Kernel{}, per_thousand(x))); }),
 };
 
