@@ -13,33 +13,33 @@
 #include "support/cell_experiment.hpp"
 
 using namespace tseg;
-using Curve = Eigen::VectorXd;
+using Values = Eigen::VectorXd;
 
 namespace {
 
 /// Each segment's model runs freely from the measured value before it.
-Curve free_run(const Curve& y, const Arx<>& model) {
-  Curve run(y.size());
+Values free_run(const Values& y, const Arx<>& model) {
+  Values run(y.size());
   for (const auto& piece : optimal(y, model, Count{3})) {
     run.segment(piece.begin, length(piece)) = piece.fit.simulate(y, {piece.begin, piece.end});
   }
   return run;
 }
 
-Curve regular_knots(const Curve& y) { return driven_arx(y, even_borders(y.size(), 5)).simulate(y); }
-Curve dynamic_knots(const Curve& y) {
+Values regular_knots(const Values& y) { return driven_arx(y, even_borders(y.size(), 5)).simulate(y); }
+Values dynamic_knots(const Values& y) {
   return driven_arx(y, optimal(y, Linear{}, Count{5}).borders()).simulate(y);
 }
-Curve ar_segments(const Curve& y) { return free_run(y, {.na = 1, .constant = false}); }
-Curve arx_segments(const Curve& y) { return free_run(y, {.na = 1}); }
-Curve lines(const Curve& y) { return optimal(y, Linear{}, Count{3}).fitted(y); }
-Curve exponentials(const Curve& y) {
+Values ar_segments(const Values& y) { return free_run(y, {.na = 1, .constant = false}); }
+Values arx_segments(const Values& y) { return free_run(y, {.na = 1}); }
+Values lines(const Values& y) { return optimal(y, Linear{}, Count{3}).fitted(y); }
+Values exponentials(const Values& y) {
   return refit(y, FirstOrder{}, optimal(y, Linear{}, Count{3}).borders()).fitted(y);
 }
 
 struct Candidate {
   const char* name;
-  Curve (*run)(const Curve&);
+  Values (*run)(const Values&);
   int numbers;  ///< To store: coefficients, borders that are not regular, and starting values.
 };
 

@@ -42,7 +42,12 @@ void check_options(const SegmentJob& job) {
 void run(SegmentJob job) {
   job.wants_path |= !job.path_range.empty();
   check_options(job);
-  const Limits limits = job.rules.limits();
+  Limits limits;
+  try {
+    limits = job.rules.limits();
+  } catch (const InvalidInput& error) {
+    throw UsageError(error.what());
+  }
   if (!job.model && !job.search && !job.wants_path && !limits.decides_count() && !limits.min_size)
     return segment_default(job);
   if (!job.model) job.model = "linear";

@@ -73,12 +73,12 @@ void segment_arx(const SegmentJob& given) {
     arx.constant = !job.no_constant;
   };
   if (job.orders.empty()) {
-    // Changes that are not allowed for call for high orders, so those are only a start.
     choose({});
-    const bool short_of_rows =
-        job.rules.count && file.values.rows() / std::max<Index>(*job.rules.count, 1) < 60;
-    if (short_of_rows) arx.na = arx.nb = 1;
-    choose(search_arx(job, file, arx).borders());
+    if (job.rules.count > 1) {
+      // Changes that were overlooked call for high orders, which short segments may not have the rows for.
+      if (file.values.rows() / *job.rules.count < 60) arx.na = arx.nb = 1;
+      choose(search_arx(job, file, arx).borders());
+    }
   }
   const auto result = search_arx(job, file, arx);
 

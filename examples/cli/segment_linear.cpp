@@ -19,9 +19,11 @@ void segment_continuous(const SegmentJob& job) {
     throw UsageError("--model continuous cannot keep an error limit; give --segments or --penalty");
   }
   const io::SeriesFile file = job.read();
-  const auto result =
-      continuous_lines(series_of(file), search(job, file, Linear{}).borders(),
-                       {.min_size = job.rules.min_size.value_or(2), .progress = progress("Moving knots")});
+  const auto start = search(job, file, Linear{});
+  const auto result = continuous_lines(series_of(file), start.borders(),
+                                       {.min_size = job.rules.min_size.value_or(2),
+                                        .penalty = job.rules.count ? std::nullopt : start.penalty(),
+                                        .progress = progress("Moving knots")});
   print_report(job, file, report_of(job, file, result, describe_line));
 }
 

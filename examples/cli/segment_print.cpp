@@ -138,6 +138,13 @@ void print_report(const SegmentJob& job, const io::SeriesFile& file, const Repor
   }
 
   print_summary(file, file.values.rows(), result.skipped_rows());
+  for (Index col = 0; col < file.values.cols() && file.values.cols() > 1 && result.skipped_rows() > 0;
+       ++col) {
+    const Index gaps = file.values.col(col).array().isNaN().count();
+    if (5 * gaps > file.values.rows())
+      print_line(
+          fmt::format("{} lacks {} of the values; --columns can leave it out.", file.names[col], gaps));
+  }
   print_line(fmt::format("{}: cost {}{}.", headline, number(result.cost()),
                          report.penalty ? ", penalty " + number(*report.penalty) : ""));
   print_line();

@@ -81,6 +81,8 @@ TEST_CASE("continuous knots land on the kinks, also past missing rows") {
       (indices(200).array() - 60).max(0).min(80).matrix() + 0.3 * signal(Shape::noise, 200, 1, random);
   y[0] = y[100] = missing;
   CHECK(continuous_lines(y, {20, 170}).borders() == Borders{60, 140});
+  y.setZero().tail(80).setConstant(5);
+  CHECK(continuous_lines(y, {120}, {.min_size = 1, .penalty = 1}).borders() == Borders{119, 120});
   CHECK(continuous_lines(std::vector<double>{3}, {})[0].fit.at(0) == 3);
 }
 
@@ -104,6 +106,8 @@ TEST_CASE("BIC finds the orders and the delay") {
     io(t, 0) += 1.2 * io(t - 1, 0) - 0.5 * io(t - 2, 0) + (t < 900 ? 1 : -1) * (io(t - 3, 1) + io(t - 4, 1));
   const auto chosen = choose_orders(io, {.borders = {900}});
   CHECK((chosen.na == 2 && chosen.nb == 2 && chosen.nk == 3));
+  const auto unaided = choose_orders(io);
+  CHECK((unaided.na == 2 && unaided.nb == 2 && unaided.nk == 3));
   CHECK(std::abs(presegmented(io, chosen, Count{2}).borders()[0] - 900) <= 2);
 }
 

@@ -83,7 +83,7 @@ TEST_CASE("a stream of several channels binds to a warm-up or to a reference") {
   Random random(2);
   Eigen::MatrixXd x = signals(Shape::noise, 900, 2, 1, random);
   x.bottomRows(400).col(1) *= 30;
-  Swab<Mean<Likelihood>, Penalty, Eigen::Dynamic> stream({}, {60});
+  Swab<Mean<Likelihood>, Penalty, Eigen::Dynamic> stream(Mean<Likelihood>{}, Penalty{60});
   if (GENERATE(true, false)) stream.bind(x.topRows(100));
   Borders ends;
   for (Index row = 0; row < x.rows(); ++row) {
@@ -92,4 +92,14 @@ TEST_CASE("a stream of several channels binds to a warm-up or to a reference") {
   CHECK_THROWS_WITH(stream.push(1.0), Says("has 2 channels"));
   for (const auto& piece : stream.finish()) ends.push_back(piece.end);
   CHECK(ends == Borders{500, 900});
+}
+
+TEST_CASE("an automatic penalty outgrows a flat or short warm-up") {
+  Random random(GENERATE(range(0, 6)));
+  const Index flat = random.integer(260, 700);
+  Eigen::VectorXd y = signal(Shape::noise, 2000, 1, random).array() + 8;
+  y.head(flat).setZero();
+  CHECK(swab(y, Mean{}, Automatic{}, {.warm_up = 256}).borders() == Borders{flat});
+  CHECK(swab(y.tail(1000), Linear{}, Automatic{}, {.warm_up = 1}).borders().empty());
+  CHECK(swab(y.tail(3), Linear{}).size() == 1);
 }

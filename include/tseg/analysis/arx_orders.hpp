@@ -6,7 +6,7 @@
 
 #include <tseg/model/arx.hpp>
 #include <tseg/search/blocks.hpp>
-#include <tseg/search/problem.hpp>
+#include <tseg/search/bottom_up.hpp>
 
 namespace tseg {
 
@@ -14,7 +14,8 @@ struct OrderSearch {
   Index max_na = 5;
   Index max_nb = 5;
   Index max_nk = 5;
-  std::vector<Index> borders;  ///< If the dynamics change, each segment gets coefficients of its own.
+  std::vector<Index>
+      borders;  ///< Where the dynamics change. If empty, they are sought with the highest orders.
 };
 
 namespace detail {
@@ -56,9 +57,13 @@ Arx<Cost> choose_orders(const Input& input, const OrderSearch& search = {}) {
         Arx<Cost> best{.na = 1, .nb = 1, .nk = 1};
         if (problem.size() == 0) return best;
         std::vector<typename Problem::Summary> segments;
+        const detail::Cuts cuts =
+            search.borders.empty()
+                ? detail::bottom_up_cuts(problem, detail::fit_to_rows(detail::automatic_limits(problem),
+                                                                      problem.size(), problem.min_size()))
+                : detail::given_cuts(search.borders, series.rows(), problem.usable(), problem.min_size());
         Index begin = 0;
-        for (const Index cut :
-             detail::given_cuts(search.borders, series.rows(), problem.usable(), problem.min_size())) {
+        for (const Index cut : cuts) {
           segments.push_back(problem.summarize({std::exchange(begin, cut), cut}));
         }
         segments.push_back(problem.summarize({begin, problem.size()}));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -14,6 +15,7 @@ namespace tseg {
 struct ContinuousOptions {
   bool move_knots = true;  ///< Otherwise the knots stay at the given borders.
   Index min_size = 2;
+  std::optional<double> penalty;  ///< If given, a border at a jump gets a second knot where that gains more.
   Progress progress;
 };
 
@@ -77,8 +79,11 @@ auto continuous_lines(const Input& series, const std::vector<Index>& borders,
     auto knots = detail::knots_of(
         detail::given_cuts(borders, problem.series().rows(), problem.usable(), options.min_size),
         problem.size());
-    if (options.move_knots)
-      knots = detail::KnotSearch(chain, std::move(knots), options.min_size).run(options.progress);
+    if (options.move_knots) {
+      detail::KnotSearch search(chain, std::move(knots), options.min_size);
+      if (options.penalty) search.double_knots_at_jumps(*options.penalty);
+      knots = search.run(options.progress);
+    }
     return detail::joined_lines(problem, chain, knots);
   });
 }

@@ -42,6 +42,21 @@ class KnotSearch {
     return best.second;
   }
 
+  /// A jump takes two knots. This adds one just before each knot where that gains more than the penalty.
+  void double_knots_at_jumps(double penalty) {
+    send_messages();
+    const double cost = chain_.cost(from_left_[0], from_right_[0]);
+    std::vector<Index> knots{0};
+    for (Index k = 1; k <= count(); ++k) {
+      const Index before = knots_[k] - min_size_;
+      if (k < count() && before - knots_[k - 1] >= min_size_ &&
+          is_lower(with_knot(k - 1, before, k).cost + penalty, cost))
+        knots.push_back(before);
+      knots.push_back(knots_[k]);
+    }
+    knots_ = std::move(knots);
+  }
+
  private:
   struct Place {
     double cost = infinity;

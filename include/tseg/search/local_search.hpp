@@ -127,7 +127,7 @@ class LocalSearch {
       to_beat.left -= 1e-12 * (std::abs(now.left) + std::abs(now.right));  // rounding must not move a border
       const Split best = find_split(window, to_beat, limits_.max_cost);
       // On a smooth curve, tiny moves would ripple back and forth without end in sight.
-      const bool matters = 256 * std::abs(best.at - border) >= length(window) ||
+      const bool matters = 64 * std::abs(best.at - border) >= length(window) ||
                            now.cost() - best.cost() > 1e-3 * std::abs(now.cost());
       if (best.at != border) apply(window, best, matters);
     }

@@ -11,13 +11,15 @@ namespace detail {
 template <class M, class Rows>
 class WindowEngine {
  public:
-  WindowEngine(M model, const Limits& limits, Index) : model_(std::move(model)), max_cost_(limits.max_cost) {
+  WindowEngine(M model, const Limits& limits, EngineSettings)
+      : model_(std::move(model)), max_cost_(limits.max_cost) {
     require(max_cost_ < infinity && !limits.penalty,
             "a sliding window needs a limit on each segment's error (MaxCost, --max-error) and takes no "
             "penalty; SWAB takes either");
   }
 
   const M& model() const { return model_; }
+  static std::optional<double> penalty() { return {}; }
 
   void take(const Rows& rows, Index row, const auto& emit) {
     if (open_) {

@@ -45,6 +45,11 @@ class RecentRows {
   const Storage* storage_;
 };
 
+struct EngineSettings {
+  Index window;
+  bool automatic;  ///< The penalty was chosen from the warm-up.
+};
+
 /// An online search as an object. `Engine<Bound>` does the searching:
 /// - `take(rows, row, emit)` gets each usable row, and `finish(rows, emit)` the end;
 /// - `emit(summary, samples, end)` declares a segment final;
@@ -149,7 +154,10 @@ class Stream {
   }
 
   /// The penalty in use, once the warm-up is over.
-  std::optional<double> penalty() const { return penalty_; }
+  std::optional<double> penalty() const {
+    return running_ ? std::visit([](const auto& run) { return run.engine.penalty(); }, *running_)
+                    : std::nullopt;
+  }
 
   /// No piece to come has a border before this row, apart from the `begin` of the next one.
   Index oldest_row() const { return storage_.first; }
@@ -184,13 +192,17 @@ class Stream {
           check_for(bound, seen, {0, seen.rows()});
           const UsableRows usable({lookback(bound), seen.rows()},
                                   [&](Index row) { return can_use(bound, seen, row); });
-          Limits limits = limits_for(Problem<B, Rows>(bound, seen, usable), rule_);
+          const Problem<B, Rows> problem(bound, seen, usable);
+          bool automatic = std::same_as<Rule, Automatic>;
+          if constexpr (FixedRule<Rule>) automatic = !rule_.limits().decides_count();
+          Limits limits = limits_for(problem, rule_);
+          // Too few rows to choose a penalty from; the engine raises it once there are more.
+          if (automatic && limits.count) limits = {.penalty = 0, .min_size = limits.min_size};
           require(!limits.count && limits.max_total == infinity,
                   "a segment count or a limit on the total has no meaning online; give a limit on each "
                   "segment's error");
           limits.min_size = limits.min_size.value_or(min_size(bound));
-          penalty_ = limits.penalty;
-          running_.emplace(Running<B>{{std::forward<B>(bound), limits, window_}});
+          running_.emplace(Running<B>{{std::forward<B>(bound), limits, {window_, automatic}}});
         },
         detail::bind(model_, seen));
   }
@@ -249,7 +261,6 @@ class Stream {
   Index window_, warm_up_;
   typename Rows::Storage storage_;
   std::optional<decltype(running_for(detail::bind(std::declval<M>(), std::declval<Rows>())))> running_;
-  std::optional<double> penalty_;
   std::vector<Piece<Fit>> ready_;
   Index next_ = 0, begin_ = 0;
   Index last_incomplete_ = std::numeric_limits<Index>::min();

@@ -27,6 +27,11 @@ struct Buffered {
   const std::optional<Summary>& carried;
 
   Index min_size() const { return detail::min_size(model); }
+  Index parameters() const
+    requires requires(const M& bound) { bound.parameters(); }
+  {
+    return model.parameters();
+  }
   double cost(const Summary& summary) const { return model.cost(summary); }
   Summary summarize(const Rows& series, Index i) const {
     return rows[i] == carried_row ? *carried : model.summarize(series, rows[i]);
@@ -47,10 +52,14 @@ class SwabEngine {
   using Buffer = Problem<Buffered<M, Rows>, Rows>;
 
  public:
-  SwabEngine(M model, const Limits& limits, Index window)
-      : model_(std::move(model)), limits_(limits), window_(std::max(window, 4 * *limits.min_size)) {}
+  SwabEngine(M model, const Limits& limits, EngineSettings settings)
+      : model_(std::move(model)),
+        limits_(limits),
+        window_(std::max(settings.window, 4 * *limits.min_size)),
+        automatic_(settings.automatic) {}
 
   const M& model() const { return model_; }
+  std::optional<double> penalty() const { return limits_.penalty; }
 
   void take(const Rows& rows, Index row, const auto& emit) {
     buffer_.push_back(row);
@@ -75,6 +84,16 @@ class SwabEngine {
     return first < buffer_.size() ? buffer_[first] : rows.rows();
   }
 
+  Index crowd_rows() const { return 48 + 8 * *limits_.min_size; }
+
+  /// Whether four borders stand close together.
+  bool is_crowded(const Cuts& cuts) const {
+    for (std::size_t i = 3; i < cuts.size(); ++i) {
+      if (cuts[i] - cuts[i - 3] < crowd_rows()) return true;
+    }
+    return false;
+  }
+
   /// The error limit comes before the minimum size.
   Cuts find_cuts(const Buffer& problem) const {
     Limits limits = limits_;
@@ -94,13 +113,22 @@ class SwabEngine {
   [[gnu::noinline]] void search(const Rows& rows, Index now, const auto& emit, bool last = false) {
     const Index size = std::ssize(buffer_);
     const Buffer problem({model_, buffer_, carried_}, rows, UsableRows({0, size}));
-    const Cuts cuts = find_cuts(problem);
+    Cuts cuts = find_cuts(problem);
+    if (automatic_ && is_crowded(cuts)) {
+      // The noise may be louder than in the warm-up, as when a stream starts flat. Enough of it will tell.
+      next_search_ = size + least_lookahead;
+      if (!last && size - cuts.front() < 256 && now - oldest(rows) < 2 * window_) return;
+      limits_.penalty = std::max(limits_.penalty, automatic_limits(problem).penalty);
+      cuts = find_cuts(problem);
+    }
     const Index old = std::ranges::lower_bound(buffer_, std::max<Index>(0, now - window_)) - buffer_.begin();
     Index begin = 0;
     for (std::size_t i = 0; i < cuts.size(); ++i) {
       // A border is final once two more follow it, or as many rows as lie before it.
-      const bool settled =
-          i + 2 < cuts.size() || size - cuts[i] >= std::max(least_lookahead, cuts[i] - begin);
+      const Index least = least_lookahead + (automatic_ ? crowd_rows() : 0);
+      const bool settled = size - cuts[i] >= (i + 2 >= cuts.size() ? std::max(least, cuts[i] - begin)
+                                              : automatic_         ? least
+                                                                   : 0);
       if (!last && !settled && cuts[i] > old) break;
       emit(problem.summarize({begin, cuts[i]}), cuts[i] - begin + std::exchange(hidden_rows_, 0),
            buffer_[cuts[i]]);
@@ -124,6 +152,7 @@ class SwabEngine {
   M model_;
   Limits limits_;
   Index window_;
+  bool automatic_;
   std::vector<Index> buffer_;  // usable rows
   std::optional<typename M::Summary> carried_;
   Index hidden_rows_ = 0;  // in `carried_`, beyond the one that it stands as
@@ -135,15 +164,15 @@ class SwabEngine {
 /// Online: sliding window and bottom-up (Keogh, Chu, Hart and Pazzani, 2001). It segments a buffer of the
 /// latest rows bottom-up, under `MaxCost`, a `Penalty` or both, and gives out the segments that later rows no
 /// longer bear on. `Channels` is 1, or `Eigen::Dynamic` for any number.
-template <class M, class Rule = MaxCost, int Channels = 1>
+template <class M, class Rule = Automatic, int Channels = 1>
 struct Swab : detail::Stream<detail::SwabEngine, M, Rule, Channels> {
-  Swab(M model, Rule rule, const StreamOptions& options = {})
+  explicit Swab(M model, Rule rule = {}, const StreamOptions& options = {})
       : detail::Stream<detail::SwabEngine, M, Rule, Channels>(std::move(model), std::move(rule), options) {}
 };
 
 /// A whole series through `Swab`.
-template <SeriesInput Input, class M, class Rule>
-auto swab(const Input& series, const M& model, const Rule& rule, const StreamOptions& options = {}) {
+template <SeriesInput Input, class M, class Rule = Automatic>
+auto swab(const Input& series, const M& model, const Rule& rule = {}, const StreamOptions& options = {}) {
   return detail::stream_through<detail::SwabEngine>(series, model, rule, options);
 }
 
