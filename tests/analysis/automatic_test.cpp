@@ -117,6 +117,28 @@ TEST_CASE("the automatic rule copes without noise, with a spike and with few row
   for (Index rows = 0; rows < 4; ++rows) CHECK(bottom_up(white(rows, random), Linear{}).borders().empty());
 }
 
+TEST_CASE("the automatic rule takes sparse events for noise, but keeps clean steps") {
+  const auto each_row = [](auto value) {
+    return [=](Random& r) { return curve(900, [&](double t) { return value(r, t); }); };
+  };
+  const auto rare = [](Random& r, double) { return std::poisson_distribution(0.02)(r.engine()); };
+  const auto rounded = [](Random& r, double) { return std::round(0.25 * r.normal()); };
+  const auto showers = [](Random& r, double) { return r.uniform() < 0.8 ? 0 : -std::log(1 - r.uniform()); };
+  CHECK(right_counts(Poisson{}, 0, each_row(rare)) == 10);
+  CHECK(right_counts(Mean<Likelihood>{}, 0, each_row(rounded)) == 10);
+  CHECK(right_counts(Mean{}, 0, each_row(showers)) == 10);
+  CHECK(right_counts(Poisson{}, 1, each_row([=](Random& r, double t) {
+                       return t < 450 ? rare(r, t) : std::poisson_distribution(0.5)(r.engine());
+                     })) == 10);
+
+  const Y square = curve(300, [](double t) { return std::fmod(std::floor(t / 5), 2); });
+  CHECK(bottom_up(square, Mean{}).size() == 60);
+  Random random(1);
+  Y spiked = white(300, random) + step_at(300, 120, 8);
+  spiked[30] = spiked[200] = 80;
+  CHECK(bottom_up(spiked, Mean{}).borders() == Borders{30, 31, 120, 200, 201});
+}
+
 TEST_CASE("a penalty equal to a border's gain ends the search") {
   Random random(1);
   const Y y = white(200, random);

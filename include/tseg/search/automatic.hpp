@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <limits>
+#include <vector>
 
 #include <tseg/core/model.hpp>
 #include <tseg/search/blocks.hpp>
@@ -38,11 +39,10 @@ struct PenaltyChoice {
         search.polish();
         cuts = search.cuts();
       }
-      const auto [scale, freedom] = chance(cuts);
-      const double limit = scale * chance_limit(freedom, std::log(std::max(static_cast<double>(size), 50.0)));
+      const double limit = limit_within(cuts);
       if (cuts.empty()) return limit < infinity ? std::max(penalty, limit) : penalty;
       const Weakest weakest = weakest_border(cuts);
-      wanted = std::max(limit, weakest.beside_spike ? 1.05 * weakest.gain : 0);
+      wanted = std::max(limit, weakest.wanted);
       // Without noise any small penalty agrees; one that rounding cannot disturb is better.
       if (close && wanted <= penalty)
         return std::max(penalty, weakest.gain < infinity ? 1e-6 * weakest.gain : 0);
@@ -58,7 +58,7 @@ struct PenaltyChoice {
 
   struct Weakest {
     double gain = infinity;
-    bool beside_spike = false;  ///< One side is hardly longer than the model allows.
+    double wanted = 0;  ///< The penalty that spikes call for.
   };
 
   double gain(const Cuts& cuts, Index i) const {
@@ -76,15 +76,46 @@ struct PenaltyChoice {
     return std::min(6 * gains[(gains.size() - 1) / 2], gains[9 * (gains.size() - 1) / 10]);
   }
 
-  Weakest weakest_border(const Cuts& cuts) const {
-    Weakest weakest;
+  Index shorter_side(const Cuts& cuts, Index i) const {
+    return std::min(length(span_between(cuts, i, size)), length(span_between(cuts, i + 1, size)));
+  }
+
+  /// Such a segment is hardly sampled for chance gains, so noise can hide in it.
+  bool beside_spike(const Cuts& cuts, Index i) const { return shorter_side(cuts, i) <= 2 * min_size; }
+
+  Cuts without_spikes(const Cuts& cuts) const {
+    Cuts kept;
     for (Index i = 0; i < std::ssize(cuts); ++i) {
-      const Index shorter =
-          std::min(length(span_between(cuts, i, size)), length(span_between(cuts, i + 1, size)));
-      if (const double value = gain(cuts, i); value < weakest.gain)
-        weakest = {value, shorter <= min_size + 1};
+      if (!beside_spike(cuts, i)) kept.push_back(cuts[i]);
     }
-    return weakest;
+    return kept;
+  }
+
+  double limit_within(const Cuts& cuts) const {
+    const auto [scale, freedom] = chance(cuts);
+    return scale * chance_limit(freedom, std::log(std::max(static_cast<double>(size), 50.0)));
+  }
+
+  /// Sparse noise can be cut out spike by spike, which leaves the rest looking clean. So where spikes are
+  /// common, a border beside a short segment goes, and another must stand out of noise that includes them.
+  Weakest weakest_border(const Cuts& cuts) const {
+    std::vector<double> gains;
+    double least_gain = infinity;
+    Index side = 0;
+    for (Index i = 0; i < std::ssize(cuts); ++i) {
+      if (gains.emplace_back(gain(cuts, i)) < least_gain) least_gain = gains[i], side = shorter_side(cuts, i);
+    }
+    if (side == 0) return {};
+    const bool brief = side <= 8 * min_size;
+    Index peers = 0, spikes = 0;
+    for (Index i = 0; i < std::ssize(cuts); ++i) {
+      if (!brief && gains[i] > 4 * least_gain) continue;
+      ++peers;
+      spikes += beside_spike(cuts, i) ? 1 : 0;
+    }
+    const bool common = spikes >= 4 && 3 * spikes >= peers;
+    if (side <= min_size + 1 || (common && brief)) return {least_gain, 1.05 * least_gain};
+    return {least_gain, common ? std::min(1.05 * least_gain, limit_within(without_spikes(cuts))) : 0};
   }
 };
 
