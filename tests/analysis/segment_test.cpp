@@ -77,6 +77,35 @@ TEST_CASE("segment passes over spikes and missing values") {
   CHECK(segment(flat).borders().empty());
 }
 
+TEST_CASE("gross values hide no change from segment") {
+  Random random(1);
+  const double gross = GENERATE(30.0, -9999.0, 1e9, 1e37);
+  const Y plain = white(300, random) + step_at(300, 120, 8);
+  const auto borders = [&](Y y, const Borders& rows) {
+    for (const Index row : rows) y[row] = gross;
+    return segment(y).borders();
+  };
+  for (const Borders& rows : {Borders{50, 51}, {50, 52}, {50, 55}, {50, 52, 54}, {0, 1}, {115, 116}})
+    CHECK(borders(plain, rows) == Borders{120});
+  CHECK(borders(plain, {50, 51, 52}) == Borders{50, 53, 120});
+  CHECK(borders(plain + wave(300, 12, 3), {50, 51, 62, 63}) == Borders{120});
+
+  Y garbled = plain;
+  garbled.segment(50, 8) = gross * white(8, random);
+  CHECK(std::ranges::count(segment(garbled).borders(), 120) == 1);
+}
+
+TEST_CASE("segment takes an even staircase for changes, not for a line and a season") {
+  Random random(1);
+  for (const Index run : {8, 10, 12, 15, 20}) {
+    const Y stairs = curve(360, [=](double t) { return std::floor(t / static_cast<double>(run)); });
+    Borders expected;
+    for (Index row = run; row < 360; row += run) expected.push_back(row);
+    CHECK(segment(stairs).borders() == expected);
+    CHECK(segment(Y(15 * stairs + white(360, random))).borders() == expected);
+  }
+}
+
 TEST_CASE("segment scales each channel by its own noise") {
   Random random(4);
   Eigen::MatrixXd x(200, 5);

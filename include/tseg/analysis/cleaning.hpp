@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <span>
 #include <utility>
@@ -154,6 +155,61 @@ inline void remove_spikes(const std::vector<double>& y, Span rows, double floor,
   }
 }
 
+/// Replaces values that lie very far from most of the eleven around them, before they can pass for loud
+/// noise. Three in a row that agree are a short level, and stay. If there are such levels, it returns a copy
+/// without them too.
+inline std::vector<double> remove_gross_values(std::vector<double>& y, double floor) {
+  constexpr Index reach = 5, width = 2 * reach + 1;
+  constexpr double far = 12;  // deviations of the noise
+  const Index size = std::ssize(y);
+  if (size < width) return {};
+  const auto step = [&](Index i) { return std::abs(y[i + 1] - y[i]); };
+  const double limit = far * std::max(upper_quartile(size - 1, step) / quartile_of_steps, std::sqrt(floor));
+  const auto in_level = [&](Index row, double tolerance) {
+    for (Index i = std::max<Index>(0, row - 2); i <= std::min(row, size - 3); ++i) {
+      if (std::max(step(i), step(i + 1)) <= tolerance) return true;
+    }
+    return false;
+  };
+  std::vector<std::pair<Index, double>> strays, levels;
+  for (Index leap = 0, row = 0; leap + 1 < size; ++leap) {
+    if (step(leap) <= limit / 2) continue;
+    for (row = std::max(row, leap + 1 - reach); row < std::min(size, leap + 1 + reach); ++row) {
+      std::array<double, width> near{};
+      std::copy_n(y.begin() + std::clamp<Index>(row - reach, 0, size - width), width, near.begin());
+      std::ranges::nth_element(near, near.begin() + reach);
+      const double median = near[reach], distance = std::abs(y[row] - median);
+      if (distance <= limit) continue;
+      for (double& value : near) value = std::abs(value - median);
+      std::ranges::nth_element(near, near.begin() + reach);
+      if (distance <= 1.5 * far * near[reach]) continue;  // the noise is loud here
+      (in_level(row, limit / 2) ? levels : strays).emplace_back(row, median);
+    }
+  }
+  for (const auto& [row, median] : strays) y[row] = median;
+  if (levels.empty()) return {};
+  std::vector<double> calm = y;
+  for (const auto& [row, median] : levels) calm[row] = median;
+  return calm;
+}
+
+/// The mean variance over the rows. Stretches that are far louder than most rows count as those do, or a few
+/// wild rows would drown the rest.
+inline double usual_variance(const std::vector<NoiseStretch>& stretches) {
+  const Index size = stretches.back().rows.end;
+  const double usual = upper_quartile(size, [&](Index row) {
+    return std::ranges::partition_point(stretches, [&](const NoiseStretch& s) { return s.rows.end <= row; })
+        ->deviation;
+  });
+  double mean = 0;
+  for (const auto& [rows, deviation] : stretches) {
+    const double counted = deviation > 10 * usual ? usual : deviation;
+    mean +=
+        counted * counted * static_cast<double>(length(rows)) / static_cast<double>(std::max<Index>(size, 1));
+  }
+  return mean;
+}
+
 /// How far values typically stray from a line through values some way off, as a standard deviation of noise.
 inline double sway_of(const std::vector<double>& y) {
   constexpr Index lag = 16;
@@ -166,22 +222,22 @@ inline CleanChannel clean(std::vector<double> values, double floor) {
   std::vector<double> known = values;
   std::erase_if(known, [](double value) { return std::isnan(value); });
   const bool complete = known.size() == values.size();
-  CleanChannel channel{.values = complete ? std::exchange(values, {}) : std::vector(known),
+  const std::vector<double> calm = remove_gross_values(known, floor);
+  const auto stretches = noise_stretches(calm.empty() ? known : calm, floor);
+  CleanChannel channel{.values = complete ? std::exchange(values, {}) : std::vector<double>(),
                        .present = static_cast<double>(known.size()),
                        .floor = floor};
+  channel.values = known;
 
-  const auto stretches = noise_stretches(known, floor);
-  double mean_variance = 0, quietest = infinity, loudest = 0;
+  double quietest = infinity, loudest = 0;
   for (const auto& [rows, deviation] : stretches) {
-    mean_variance +=
-        deviation * deviation * static_cast<double>(length(rows)) / std::max(channel.present, 1.0);
     loudest = std::max(loudest, deviation * deviation);
     quietest = std::min(quietest, deviation * deviation);
   }
   // Only noise that is louder than on average, and than the series' own sway, lowers a row's weight.
   // Otherwise every wiggle of a quiet stretch would be a border.
   const double sway = stretches.size() == 1 ? 0 : sway_of(known);
-  channel.roughness = std::clamp(std::max(sway * sway, mean_variance), quietest, loudest);
+  channel.roughness = std::clamp(std::max(sway * sway, usual_variance(stretches)), quietest, loudest);
   channel.weights.reserve(known.size());
   for (const auto& [rows, deviation] : stretches) {
     const double loudness = deviation * deviation / channel.roughness;

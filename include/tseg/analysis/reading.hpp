@@ -16,6 +16,22 @@
 
 namespace tseg::detail {
 
+/// The least variance of a channel. The rounding of a code for "no value", such as 1e37, is not the
+/// channel's.
+inline double floor_of(const std::vector<double>& y) {
+  const auto floor = [](const std::vector<double>& values) {
+    return std::max(variance_floor(as_series(values), 0), floor_of_held_readings(values));
+  };
+  const double usual =
+      upper_quartile(std::ssize(y), [&](Index i) { return std::isnan(y[i]) ? 0 : std::abs(y[i]); });
+  const auto is_code = [&](double value) { return std::abs(value) > 1e9 * usual; };
+  const Index codes = std::ranges::count_if(y, is_code);
+  if (usual == 0 || codes == 0 || 10 * codes > std::ssize(y)) return floor(y);
+  std::vector<double> ordinary = y;
+  std::erase_if(ordinary, is_code);
+  return floor(ordinary);
+}
+
 /// A copy of the caller's series, so that what follows is compiled once for every type of input.
 struct Columns {
   std::vector<std::vector<double>> values;  ///< Of every row, with NaN for missing.
@@ -38,7 +54,7 @@ struct Columns {
     for (Index col = 0; col < series.cols(); ++col) {
       auto& column = values.emplace_back(static_cast<std::size_t>(series.rows()));
       for (Index row = 0; row < series.rows(); ++row) column[row] = series(row, col);
-      floors.push_back(std::max(variance_floor(as_series(column), 0), floor_of_held_readings(column)));
+      floors.push_back(floor_of(column));
     }
     times.resize(static_cast<std::size_t>(usable.size()));
     for (Index i = 0; i < usable.size(); ++i) times[i] = time_of(series, usable.row(i));
@@ -77,10 +93,12 @@ struct Reading {
         channels(clean_all(columns, std::move(values))),
         search({columns.times.data(), channels.data(), columns.usable.size(), std::ssize(channels)}) {}
 
-  /// Changes that come at even intervals look like a season with corners and room between them.
+  /// Changes that come at even intervals look like a season with corners and room between them. A cycle
+  /// holds two changes, or one of a staircase.
   bool may_hide_changes() const {
-    return any_season(
-        [](const Season& season, Index) { return season.angular && season.period > 2 * shortest_run - 0.5; });
+    return any_season([](const Season& season, Index) {
+      return season.angular && season.period > (season.is_sawtooth() ? 1 : 2) * shortest_run - 0.5;
+    });
   }
 
   /// Whether a season stands far out of nearly independent noise, and leaves few borders for its cycles.

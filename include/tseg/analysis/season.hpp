@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <complex>
@@ -117,6 +118,18 @@ struct Season {
 
   double range() const { return std::ranges::max(shape) - std::ranges::min(shape); }
 
+  /// Whether it leaps one way and creeps back, as a staircase does about its line.
+  bool is_sawtooth() const {
+    const auto row = static_cast<std::size_t>(static_cast<double>(shape.size()) / period);
+    double rise = 0, fall = 0;
+    for (std::size_t i = 0; i < shape.size(); ++i) {
+      const double step = shape[(i + row) % shape.size()] - shape[i];
+      rise = std::max(rise, step);
+      fall = std::max(fall, -step);
+    }
+    return std::max(rise, fall) > 2 * std::min(rise, fall);
+  }
+
   /// The variance that taking it out may leave behind even in a series without noise.
   double error() const { return 1e-4 * range() * range(); }
 
@@ -195,7 +208,15 @@ inline void remove_unseasonal_steps(std::vector<double>& steps, double period) {
   double sum = 0;
   for (Index i = 0; i < size; ++i) {
     const Index first = i < lag ? i : i + lag < size ? i - lag : i - 2 * lag;
-    const double usual = median_of(steps[first], steps[first + lag], steps[first + 2 * lag]);
+    double usual = median_of(steps[first], steps[first + lag], steps[first + 2 * lag]);
+    if (std::abs(usual) > 2 * limit && size >= 5 * lag) {  // two spikes a period apart outvote three steps
+      const Index from =
+          i - lag * std::clamp<Index>(4 - (size - 1 - i) / lag, std::min<Index>(2, i / lag), 4);
+      const std::array five{steps[from], steps[from + lag], steps[from + 2 * lag], steps[from + 3 * lag],
+                            steps[from + 4 * lag]};
+      const double wider = median_of_five(five.data());
+      if (std::abs(usual - wider) > 2 * limit) usual = wider;
+    }
     if (std::abs(steps[i] - usual) > limit) steps[i] = usual;
     sum += steps[i];
   }
@@ -216,7 +237,7 @@ std::optional<Season> find_season(const std::vector<Real>& y, double floor) {
   const double period = sharpen_period(centred_steps(y, count, unit, 4), *rough, look);
   if (!(period >= 2 && 3 * period <= static_cast<double>(count))) return {};
 
-  auto steps = centred_steps(y, count, unit, infinity);
+  auto steps = centred_steps(y, count, unit, 1e9);  // more would round the others away
   remove_unseasonal_steps(steps, period);
   // A whole number of rows is preferred, unless the drift in phase or the steps' fit shows it to be wrong.
   Season season = fit_season(steps, period);
