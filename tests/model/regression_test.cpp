@@ -74,3 +74,10 @@ TEST_CASE("a likelihood stays finite and quiet on flat or rounded data") {
   CHECK(std::isfinite(found.cost()));
   CHECK(found.borders() == std::vector<Index>{200, 300});
 }
+
+TEST_CASE("a huge fill code does not raise the variance floor") {
+  Random random(1);
+  Eigen::VectorXd y = signal(Shape::noise, 300, 1, random);
+  y[50] = 1e37;
+  CHECK(variance_floor(as_series(y), 0) < 1e-10);
+}

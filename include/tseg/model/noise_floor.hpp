@@ -18,10 +18,9 @@ template <Series S>
 double variance_floor(const S& series, Index col) {
   constexpr Index sample_size = 1024;
   const Index stride = series.rows() / sample_size + 1;
-  std::vector<double> steps;
+  std::vector<double> steps, magnitudes;
   double previous = std::numeric_limits<double>::quiet_NaN();
   double smallest = infinity;
-  double magnitude = 0;
   bool repeats = false;
   for (Index row = 0, next_sampled = 0; row < series.rows(); ++row) {
     const double value = series(row, col);
@@ -33,14 +32,16 @@ double variance_floor(const S& series, Index col) {
     smallest = std::min(smallest, step);
     if (row < next_sampled) continue;
     steps.push_back(step);
-    magnitude = std::max(magnitude, std::abs(value));
+    magnitudes.push_back(std::abs(value));
     next_sampled = row + stride;
   }
   if (steps.empty()) return 1;
   const auto typical = steps.begin() + (std::ssize(steps) - 1) / 2;
   std::ranges::nth_element(steps, typical);
+  const auto large = magnitudes.begin() + (std::ssize(magnitudes) - 1) * 9 / 10;  // a fill code is not
+  std::ranges::nth_element(magnitudes, large);
   const double least =
-      std::max({1e-6 * *typical, 4 * std::numeric_limits<double>::epsilon() * magnitude, 1e-140});
+      std::max({1e-6 * *typical, 4 * std::numeric_limits<double>::epsilon() * *large, 1e-140});
   return std::max(least * least, repeats ? smallest * smallest / 12 : 0);
 }
 
