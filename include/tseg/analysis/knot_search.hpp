@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include <tseg/core/index.hpp>
 #include <tseg/core/progress.hpp>
 
 namespace tseg::detail {
