@@ -95,3 +95,9 @@ TEST_CASE("many series give the same results on any number of threads") {
   many[7][3] = many[12][0] = infinity;
   CHECK_THROWS_WITH(for_each_series(many, analyse), Says("series 7: row 3"));
 }
+
+TEST_CASE("an exact search that would take too long is refused before any work") {
+  const Values y(100'001, infinity);
+  CHECK_THROWS_WITH(optimal(y, Median{}), Says("at most 100000 rows") && Says("bottom-up"));
+  CHECK_THROWS_WITH(optimal(y, Median{}, Count{2}, {.allow_slow = true}), Says("row 0"));
+}

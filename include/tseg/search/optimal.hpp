@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <type_traits>
 
 #include <tseg/search/exact_pass.hpp>
 #include <tseg/search/exact_plan.hpp>
@@ -24,15 +25,29 @@ Index exact_row_limit(double max_cost) {
   return reads_rows ? 100'000 : is_costly<M> ? 2'000'000 : 2'000'000'000;
 }
 
+inline void check_exact_rows(Index rows, Index limit) {
+  if (rows <= limit) return;
+  fail<TooLarge>("an exact search with this model takes at most ", limit, " rows; got ", rows,
+                 "; use the bottom-up search");
+}
+
+/// Refuses a series that is too long under any limits, before binding and the stop rule spend time on it.
+template <class M, class Input>
+void refuse_if_slow([[maybe_unused]] const Input& input) {
+  using S = SeriesOf<Input>;
+  if constexpr (Model<M, S>) {
+    using B = Bound<M, S>;
+    using Searched = std::conditional_t<HasSummary<B>, B, RangeModel<B, S>>;
+    check_exact_rows(as_series(input).rows(), exact_row_limit<Searched>(infinity));
+  }
+}
+
 /// The plan refers to the problem.
 template <class Problem>
 ExactPlan exact_plan(const Problem& problem, const Limits& limits, const Progress& progress,
                      bool allow_slow = false) {
   const Index row_limit = exact_row_limit<typename Problem::Model>(limits.max_cost);
-  if (problem.size() > row_limit && !allow_slow) {
-    fail<TooLarge>("an exact search with this model takes at most ", row_limit, " rows; got ", problem.size(),
-                   "; use the bottom-up search");
-  }
+  if (!allow_slow) check_exact_rows(problem.size(), row_limit);
   const auto pass = [&problem, limits](std::span<const double> base, std::span<double> best, double penalty,
                                        bool last_only, const Progress& watch) {
     ExactPass<Problem> search(problem, limits, base, best, penalty);
@@ -51,6 +66,7 @@ ExactPlan exact_plan(const Problem& problem, const Limits& limits, const Progres
 /// and quadratic otherwise. A count or an error limit takes a few passes, and at worst one for each segment.
 template <SeriesInput Input, class M, class Rule = Automatic>
 auto optimal(const Input& series, const M& model, const Rule& rule = {}, const OptimalOptions& options = {}) {
+  if (!options.allow_slow) detail::refuse_if_slow<M>(series);
   return detail::solve(series, model, rule, options.progress,
                        [&](const auto& problem, const Limits& limits, const Progress& progress) {
                          return detail::exact_plan(problem, limits, progress, options.allow_slow).solve();

@@ -78,6 +78,7 @@ PenaltyPath penalty_path(const Input& series, const M& model, const PenaltyPathO
       options.lowest.value_or(0) >= 0 && options.lowest.value_or(0) <= highest && options.lowest != infinity,
       "the penalties must keep 0 ≤ lowest ≤ highest, with the lowest finite; got ",
       options.lowest.value_or(0), " and ", highest);
+  if (!options.allow_slow) detail::refuse_if_slow<M>(series);
   return detail::with_problem(series, model, {}, [&](const auto& problem) {
     const Index size = problem.size();
     const Limits limits =
