@@ -94,6 +94,14 @@ class SwabEngine {
     return false;
   }
 
+  /// How many rows must follow a border before it is final: as many as lie before it, unless two more borders
+  /// follow. An automatic penalty also waits to see whether the border is the first of a crowd.
+  Index rows_to_settle(Index rows_before, bool two_more_borders) const {
+    const Index least = least_lookahead + (automatic_ ? crowd_rows() : 0);
+    if (!two_more_borders) return std::max(least, rows_before);
+    return automatic_ ? least : 0;
+  }
+
   /// The error limit comes before the minimum size.
   Cuts find_cuts(const Buffer& problem) const {
     Limits limits = limits_;
@@ -124,11 +132,7 @@ class SwabEngine {
     const Index old = std::ranges::lower_bound(buffer_, std::max<Index>(0, now - window_)) - buffer_.begin();
     Index begin = 0;
     for (std::size_t i = 0; i < cuts.size(); ++i) {
-      // A border is final once two more follow it, or as many rows as lie before it.
-      const Index least = least_lookahead + (automatic_ ? crowd_rows() : 0);
-      const bool settled = size - cuts[i] >= (i + 2 >= cuts.size() ? std::max(least, cuts[i] - begin)
-                                              : automatic_         ? least
-                                                                   : 0);
+      const bool settled = size - cuts[i] >= rows_to_settle(cuts[i] - begin, i + 2 < cuts.size());
       if (!last && !settled && cuts[i] > old) break;
       emit(problem.summarize({begin, cuts[i]}), cuts[i] - begin + std::exchange(hidden_rows_, 0),
            buffer_[cuts[i]]);
