@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(tseg VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Time series segmentation")
+project(tseg VERSION 0.2.0 LANGUAGES CXX DESCRIPTION "Time series segmentation")
 
 option(TSEG_BUILD_EXAMPLES "Build the examples and the tseg program" ${PROJECT_IS_TOP_LEVEL})
 option(TSEG_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

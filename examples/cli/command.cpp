@@ -19,9 +19,7 @@ namespace tseg::cli {
 namespace {
 
 int complain(std::string_view cause, int status) {
-  clear_progress();
-  std::fflush(stdout);
-  std::fprintf(stderr, "tseg: %s\n", io::printable(cause).c_str());
+  warn(cause);
   return status;
 }
 
@@ -56,18 +54,41 @@ Command Command::subcommand(const std::string& name, const std::string& descript
   return Command(*command);
 }
 
-void Command::action(std::function<void()> run) { app_->callback(std::move(run)); }
+void Command::action(std::function<void()> run) {
+  app_->callback([run = std::move(run), files = files_] {
+    files->check();
+    run();
+  });
+}
+
 void Command::footer(const std::string& text) { app_->footer(text); }
 void Command::require(const std::string& name) { app_->get_option(name)->required(); }
 
-void Command::positional(const std::string& name, std::string& target, const std::string& help) {
-  option(name, target, help);
-  app_->get_option(name)->required()->type_name("");
+void Command::input(const std::string& name, std::string& target, const std::string& help) {
+  add(name, name.starts_with('-') ? "FILE" : "", help, false,
+      [&target, name, files = files_](const std::string& text) {
+        assign(target, text, name);
+        files->inputs.push_back(text);
+      });
+  if (!name.starts_with('-')) require(name);
 }
 
-void Command::positional(const std::string& name, std::vector<std::string>& target, const std::string& help) {
-  option(name, target, help);
-  app_->get_option(name)->required()->type_name("")->delimiter('\0')->expected(1, -1)->allow_extra_args();
+void Command::input(const std::string& name, std::vector<std::string>& target, const std::string& help) {
+  add(name, "", help, true, [&target, name, files = files_](const std::string& text) {
+    assign(target, text, name);
+    files->inputs.push_back(text);
+  });
+  app_->get_option(name)->required()->delimiter('\0')->expected(1, -1)->allow_extra_args();
+}
+
+void Command::output(const std::string& names, std::string& target, OutputKind kind,
+                     const std::string& help) {
+  const std::string option = names.substr(names.rfind(',') + 1);
+  add(names, kind == OutputKind::plot ? "FILE.svg" : "DATABASE.json", help, false,
+      [&target, option, kind, files = files_](const std::string& text) {
+        assign(target, text, option);
+        files->outputs.push_back({option, text, kind});
+      });
 }
 
 void Command::flag(const std::string& names, bool& target, const std::string& help) {
@@ -123,6 +144,7 @@ int run_program(int argc, char** argv, void (*add_commands)(Command program)) {
   std::signal(SIGXFSZ, SIG_IGN);
   CLI::App program("Segment time series, match event-interval sequences and classify response curves.",
                    "tseg");
+  program.set_version_flag("--version", "tseg " TSEG_VERSION, "Print the version and exit");
   try {
     add_commands(Command(program));
     try {

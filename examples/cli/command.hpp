@@ -10,6 +10,8 @@
 #include <tseg/core/error.hpp>
 #include <tseg/core/index.hpp>
 
+#include "file_guard.hpp"
+
 namespace CLI {
 class App;
 }
@@ -26,7 +28,7 @@ class UsageError : public Error {
 ///
 ///     Command command = program.subcommand("count", "Count the rows");
 ///     auto& options = command.state<Options>();
-///     command.positional("FILE", options.file, "The table");
+///     command.input("FILE", options.file, "The table");
 ///     command.option("-k,--top", options.top, "How many to show");
 ///     command.action([&options] { count(options); });
 class Command {
@@ -36,7 +38,7 @@ class Command {
   /// A command that has subcommands requires one of them.
   Command subcommand(const std::string& name, const std::string& description);
 
-  /// Runs once all the arguments have been accepted.
+  /// Runs once all the arguments have been accepted, and `FileGuard` has passed the files.
   void action(std::function<void()> run);
 
   /// Text at the end of `--help`.
@@ -56,9 +58,12 @@ class Command {
     return *states.emplace_back(std::make_unique<State>());
   }
 
-  /// A required argument; the vector takes one or more.
-  void positional(const std::string& name, std::string& target, const std::string& help);
-  void positional(const std::string& name, std::vector<std::string>& target, const std::string& help);
+  /// A file to read: a required argument, unless its name is an option's. The vector takes one or more.
+  void input(const std::string& name, std::string& target, const std::string& help);
+  void input(const std::string& name, std::vector<std::string>& target, const std::string& help);
+
+  /// An option that names a file to write.
+  void output(const std::string& names, std::string& target, OutputKind kind, const std::string& help);
 
   void flag(const std::string& names, bool& target, const std::string& help);
 
@@ -126,6 +131,7 @@ class Command {
   }
 
   CLI::App* app_;
+  std::shared_ptr<FileGuard> files_ = std::make_shared<FileGuard>();
   std::string group_ = "Options";
 };
 

@@ -185,7 +185,7 @@ void cluster_sequences(const EventOptions& options, const ClusterRequest& reques
 void add_cluster(Command command) {
   auto& options = command.state<EventOptions>();
   auto& request = command.state<ClusterRequest>();
-  command.positional("FILE", options.stored, "The e-sequences");
+  command.input("FILE", options.stored, "The e-sequences");
   command.choice("--method", options.method, event_methods_with(&EventMethod::distance_matrix),
                  "multiview by default");
   add_cluster_options(command, request);
@@ -194,8 +194,8 @@ void add_cluster(Command command) {
 }
 
 void add_files(Command command, EventOptions& options) {
-  command.positional("STORED", options.stored, "The known e-sequences");
-  command.positional("QUERIES", options.queries, "The e-sequences to look up");
+  command.input("STORED", options.stored, "The known e-sequences");
+  command.input("QUERIES", options.queries, "The e-sequences to look up");
   command.option("--query", options.query, "Only this one of the queries; --plot draws the first", "NAME");
 }
 
@@ -231,7 +231,7 @@ void add_events(Command program) {
   });
   add("evaluate", "Measure a method's leave-one-out accuracy", evaluate,
       [](Command command, EventOptions& options) {
-        command.positional("FILE", options.stored, "E-sequences with classes");
+        command.input("FILE", options.stored, "E-sequences with classes");
         add_classifier(command, options);
       });
   add_cluster(events.subcommand("cluster", "Group sequences without their classes"));

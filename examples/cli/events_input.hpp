@@ -25,11 +25,11 @@ struct EventOptions {
   io::ReadOptions reading;
   OutputOptions output;
 
-  Execution execution(const char* task) const { return {static_cast<int>(threads), progress(task)}; }
+  Execution execution(const char* task) const { return {thread_count(threads), progress(task)}; }
 };
 
 inline void add_event_options(Command command, EventOptions& options) {
-  command.option("--classes", options.classes, "The stored classes, one a line in sequence order", "FILE");
+  command.input("--classes", options.classes, "The stored classes, one a line in sequence order");
   command.option("--columns", options.layout.columns, "Sequence, label, begin, end and optionally class",
                  "COLUMN,...");
   command.option("--until", options.layout.until,
@@ -45,12 +45,6 @@ inline io::EventFile read_stored(const EventOptions& options) {
   if (options.k.value_or(1) < 1) detail::fail<UsageError>("-k must be at least 1; got ", *options.k);
   if (options.radius.value_or(0) < 0)
     detail::fail<UsageError>("--radius must be at least 0; got ", *options.radius);
-  if (options.threads < 0 || options.threads > 1024) {
-    detail::fail<UsageError>("--threads must be from 1 to 1024, or 0 for all cores; got ", options.threads);
-  }
-  if (std::ranges::count(std::vector{options.stored, options.queries, options.classes}, "-") > 1) {
-    throw UsageError("only one of the files can be standard input");
-  }
   io::EventFile file = io::read_events(options.stored, options.layout, options.reading);
   if (!options.classes.empty()) io::read_classes(options.classes, file, options.reading);
   return file;

@@ -14,42 +14,37 @@
 namespace tseg::cli {
 namespace {
 
-struct FuzzyJob {
-  SegmentJob input;
+struct FuzzyJob : SeriesJob {
   std::string start = "equal", scree_plot;
   PpcaTssOptions method;
   std::optional<double> threshold, kappa;
-  Index threads = all_cores;
   bool memberships = false;
-  OutputOptions output;
 };
 
-FuzzySegmentation solve(const FuzzyJob& job, const io::SeriesFile& file) {
+FuzzySegmentation solve(const FuzzyJob& job, io::SeriesFile& file) {
   const auto series = series_of(file);
   PpcaTssOptions options = job.method;
-  options.threads = static_cast<int>(std::clamp<Index>(job.threads, -1, 1024));
-  options.progress = progress("Clustering");
+  options.threads = job.threads_per_series();
+  options.progress = job.progress_of("Clustering");
   if (job.start != "equal") {
     if (!options.components) options.components = scree(series).components(options.accuracy);
-    options.start = pca_borders(file, job.start, *options.components, options.clusters);
+    options.start = pca_borders(job, file, job.start, *options.components, options.clusters);
   }
-  if (job.threshold) return ppca_tss(series, options, Compatibility{*job.threshold});
-  return ppca_tss(series, options, LikelihoodTest{job.kappa});
+  FuzzySegmentation result = job.threshold ? ppca_tss(series, options, Compatibility{*job.threshold})
+                                           : ppca_tss(series, options, LikelihoodTest{job.kappa});
+  note_columns(file, result.columns);
+  return result;
 }
 
 /// Dates stay as seconds since 1970.
 double centre_in_file(const io::SeriesFile& file, double centre) { return file.origin + centre; }
 
-Stamps stamps_of(const io::SeriesFile& file, const Piece<PcaFit>& piece) {
-  return {file.stamp(piece.begin), file.stamp(piece.end - 1)};
-}
-
 io::Json json_of(const FuzzyJob& job, const io::SeriesFile& file, const FuzzySegmentation& result) {
-  io::Json json{{"borders", result.borders()},
+  io::Json json{{"borders", numbered(result.borders(), file)},
                 {"iterations", result.iterations},
                 {"converged", result.converged},
                 {"may_need_more_clusters", result.may_need_more_clusters()}};
-  json.update(summary_json(job.input, file, file.values.rows(), result.crisp.skipped_rows()));
+  json.update(summary_json("ppca-tss", {}, file, file.values.rows(), result.crisp.skipped_rows()));
   std::vector<PcaFit> models;
   for (Index i = 0; i < result.size(); ++i) {
     const FuzzyCluster& cluster = result.clusters[i];
@@ -58,7 +53,7 @@ io::Json json_of(const FuzzyJob& job, const io::SeriesFile& file, const FuzzySeg
                    {"prior", cluster.prior}};
     entry.update(
         piece_json(described(result.crisp[i], [&](const PcaFit&) { return pca_json(cluster.model); }),
-                   stamps_of(file, result.crisp[i])));
+                   stamps_of(file, {result.crisp[i].begin, result.crisp[i].end})));
     json["clusters"].push_back(entry);
     models.push_back(cluster.model);
   }
@@ -92,27 +87,23 @@ void print_clusters(const io::SeriesFile& file, const FuzzySegmentation& result,
   std::vector<std::vector<std::string>> rows;
   for (Index i = 0; i < result.size(); ++i) {
     const FuzzyCluster& cluster = result.clusters[i];
-    rows.push_back({std::to_string(result.crisp[i].begin), std::to_string(result.crisp[i].end),
-                    centre_text(file, cluster.centre), number(std::sqrt(cluster.time_variance)),
-                    number(cluster.prior, 3), number(cluster.model.explained(), 3),
+    rows.push_back({std::to_string(file.first_row + result.crisp[i].begin),
+                    std::to_string(file.first_row + result.crisp[i].end), centre_text(file, cluster.centre),
+                    number(std::sqrt(cluster.time_variance)), number(cluster.prior, 3),
+                    number(cluster.model.explained(), 3),
                     i == 0 ? "-" : number(similarity(result.clusters[i - 1].model, cluster.model), 3)});
   }
   print_table(
       {"begin", "end", "centre", file.dates ? "spread (s)" : "spread", "share", "explained", "like_previous"},
       rows);
   print_line();
-  print_line(result.size() > 1 ? fmt::format("Borders: {}", fmt::join(result.borders(), " ")) : "No border.");
+  print_line(result.size() > 1 ? fmt::format("Borders: {}", fmt::join(numbered(result.borders(), file), " "))
+                               : "No border.");
   if (result.may_need_more_clusters())
     print_line("Nothing merged, so there may be more segments: raise --clusters.");
 }
 
-void run(const FuzzyJob& job) {
-  if (job.threshold && job.kappa)
-    throw UsageError("--threshold and --kappa belong to different merge rules; give one");
-  if (job.memberships && !job.output.json) throw UsageError("--memberships needs --json");
-  io::SeriesFile file = job.input.read();
-  const FuzzySegmentation result = solve(job, file);
-  note_columns(file, result.columns);
+void print_result(const FuzzyJob& job, const io::SeriesFile& file, const FuzzySegmentation& result) {
   const std::string headline =
       fmt::format("PPCA-TSS kept {} of {} clusters, with {} of {} components", result.size(),
                   result.initial_clusters, result.clusters.front().model.components(), file.values.cols());
@@ -127,14 +118,21 @@ void run(const FuzzyJob& job) {
   print_clusters(file, result, headline);
 }
 
+void run(const FuzzyJob& job) {
+  if (job.threshold && job.kappa)
+    throw UsageError("--threshold and --kappa belong to different merge rules; give one");
+  if (job.memberships && !job.output.json) throw UsageError("--memberships needs --json");
+  if (!job.scree_plot.empty() && job.has_groups()) throw UsageError("--scree needs one series");
+  run_on_series(job, {.print = [&](io::SeriesFile& file) { print_result(job, file, solve(job, file)); },
+                      .json = [&](io::SeriesFile& file) { return json_of(job, file, solve(job, file)); }});
+}
+
 }  // namespace
 
 void add_fuzzy(Command program) {
   Command command =
       program.subcommand("fuzzy", "Find regimes with gradual borders in many correlated channels (PPCA-TSS)");
   auto& job = command.state<FuzzyJob>();
-  job.input.model = "ppca-tss";
-  command.positional("FILE", job.input.file, "A table with samples in rows, or - for standard input");
 
   Command method = command.group("Method");
   method.option("--clusters", job.method.clusters, "How many to start from, and so the most; 10 by default",
@@ -152,13 +150,10 @@ void add_fuzzy(Command program) {
                 "The most passes before each merge; 100 by default");
   method.option("--final-iterations", job.method.final_iterations,
                 "The most passes at the end; 100 by default");
-  method.option("--threads", job.threads, "All cores by default");
 
-  add_series_options(command, job.input.columns);
-  add_read_options(command, job.input.reading);
-  add_output_options(command, job.output);
+  add_series_job(command, job);
   Command output = command.group("Output");
-  output.option("--scree", job.scree_plot, "Draw the scree plot", "FILE.svg");
+  output.output("--scree", job.scree_plot, OutputKind::plot, "Draw the scree plot");
   output.flag("--memberships", job.memberships, "Add each row's memberships to the JSON");
   command.action([&job] { run(job); });
 }

@@ -18,7 +18,7 @@ struct OutputOptions {
 inline void add_output_options(Command command, OutputOptions& options) {
   command = command.group("Output");
   command.flag("--json", options.json, "Print one JSON object instead of a table");
-  command.option("--plot", options.plot, "Draw the result", "FILE.svg");
+  command.output("--plot", options.plot, OutputKind::plot, "Draw the result");
 }
 
 /// `--encoding` and the options that settle what a file leaves ambiguous. Reading will show its progress.
@@ -42,12 +42,26 @@ inline void add_read_options(Command command, io::ReadOptions& options) {
   command.option("--missing", options.missing, "More marks of a missing value, such as -999", "MARK,...");
 }
 
-/// `--time` and `--columns`. A command that takes inputs adds `--inputs` itself.
+/// `--time`, `--columns` and `--exclude`. A command that takes inputs adds `--inputs` itself.
 inline void add_series_options(Command command, io::SeriesColumns& options) {
-  command = command.group("Columns (names, or numbers from 1)");
+  command = command.group("Columns (names, numbers from 1, or ranges such as 2-9)");
   command.option("--time", options.time, "The time column, or none; found by default", "COLUMN");
   command.option("--columns", options.columns, "The values; every other numeric column by default",
                  "COLUMN,...");
+  command.option("--exclude", options.exclude, "All but these", "COLUMN,...");
+}
+
+inline void add_utc_option(Command command, bool& utc) {
+  command.flag("--utc", utc, "The clock of the stamps never changes for the summer");
+}
+
+/// The value of `--threads`, checked.
+inline int thread_count(Index threads) {
+  constexpr Index most = 1024;
+  if (threads < 0 || threads > most) {
+    detail::fail<UsageError>("--threads must be from 1 to ", most, ", or 0 for all cores; got ", threads);
+  }
+  return static_cast<int>(threads);
 }
 
 }  // namespace tseg::cli

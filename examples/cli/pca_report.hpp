@@ -16,7 +16,7 @@ io::Json pca_json(const PcaFit& fit);
 void note_columns(io::SeriesInfo& info, const std::vector<PcaColumn>& columns);
 
 /// The borders of bottom-up with the model of that name.
-std::vector<Index> pca_borders(const io::SeriesFile& file, const std::string& model, Index components,
-                               Index segments);
+std::vector<Index> pca_borders(const SeriesJob& series_job, const io::SeriesFile& file,
+                               const std::string& model, Index components, Index segments);
 
 }  // namespace tseg::cli

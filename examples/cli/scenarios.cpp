@@ -51,7 +51,6 @@ void print_calibration(const Database& database, const std::string& path,
 }
 
 void calibrate_runs(const ScenarioOptions& options) {
-  check_outputs(options, true);
   auto [runs, notes] = read_all(options);
   const auto unused = std::erase_if(runs, [](const Run& run) { return run.scenario.empty(); });
   detail::require(!runs.empty(), io::printable(options.files[0]),
@@ -123,7 +122,6 @@ std::vector<std::string> row_of(const Run& run, const Verdict& verdict) {
 }
 
 void classify_runs(const ScenarioOptions& options) {
-  check_outputs(options, false);
   const ClassifyOptions asked{options.false_alarm, priors_of(options.priors)};
   const Database database = io::read_database(options.database);
   auto [runs, notes] = read_all(options);
@@ -159,7 +157,6 @@ void classify_runs(const ScenarioOptions& options) {
 }
 
 void cluster_runs(const ScenarioOptions& options) {
-  check_outputs(options, false);
   auto [runs, notes] = read_all(options);
   CalibrateOptions settings = options.calibration;
   settings.progress = progress("Comparing");
@@ -177,7 +174,7 @@ void cluster_runs(const ScenarioOptions& options) {
 }
 
 void add_calibrate(Command command, ScenarioOptions& options) {
-  command.option("-o,--output", options.database, "The database to write", "DATABASE.json");
+  command.output("-o,--output", options.database, OutputKind::database, "The database to write");
   command.require("--output");
   command.option("--classes", options.classes, "The class of each file, in order", "NAME,...");
   command.flag("--class-from-folder", options.class_from_folder, "Each file's folder names its class");
@@ -189,7 +186,7 @@ void add_calibrate(Command command, ScenarioOptions& options) {
 
 void add_classify(Command command, ScenarioOptions& options) {
   options.layout.with_classes = false;
-  command.positional("DATABASE", options.database, "From tseg scenarios calibrate");
+  command.input("DATABASE", options.database, "From tseg scenarios calibrate");
   command.option("--only", options.only, "Only this run; --plot draws the first", "NAME");
   command.option("--false-alarm", options.false_alarm, "In place of the database's rate");
   command.option("--priors", options.priors, "Relative weights; 1 by default", "SCENARIO=X,...");

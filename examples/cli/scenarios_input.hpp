@@ -34,8 +34,6 @@ struct ScenarioOptions {
 /// Runs that share a name across files get their file's before it.
 inline io::RunFile read_all(const ScenarioOptions& options) {
   const auto& files = options.files;
-  if (std::ranges::count(files, "-") + (options.database == "-") > 1)
-    throw UsageError("only one of the files can be standard input");
   if (!options.classes.empty() && (options.classes.size() != files.size() || options.class_from_folder)) {
     detail::fail<UsageError>("--classes needs a class for each of the ", files.size(),
                              " files, and no --class-from-folder");
@@ -75,20 +73,6 @@ inline std::vector<AnyFeatures> candidates(const ScenarioOptions& options) {
   return {SegmentParameters{Arx{.na = options.order.value_or(1)}, segments(3)}};
 }
 
-/// So that a slip cannot replace the data.
-inline void check_outputs(const ScenarioOptions& options, bool writes_database) {
-  const auto same = [](const std::string& a, const std::string& b) {
-    std::error_code absent;
-    return !a.empty() && (a == b || std::filesystem::equivalent(a, b, absent));
-  };
-  if (same(options.output.plot, options.database)) throw UsageError("--plot would replace the database");
-  if (writes_database && options.database == "-") throw UsageError("--output must name a file");
-  for (const std::string& file : options.files) {
-    if (same(options.output.plot, file) || (writes_database && same(options.database, file)))
-      detail::fail<UsageError>("the output would replace ", io::printable(file), ", which is an input");
-  }
-}
-
 inline void add_feature_options(Command command, ScenarioOptions& options, const char* by_default) {
   command = command.group("Curves and features");
   Preparation& preparation = options.calibration.preparation;
@@ -112,12 +96,13 @@ inline void add_feature_options(Command command, ScenarioOptions& options, const
 }
 
 inline void add_file_options(Command command, ScenarioOptions& options) {
-  command.positional("FILE", options.files, "The runs");
-  Command columns = command.group("Columns (names, or numbers from 1)");
+  command.input("FILE", options.files, "The runs");
+  Command columns = command.group("Columns (names, numbers from 1, or ranges such as 2-9)");
   columns.option("--run", options.layout.run, "Names each row's run", "COLUMN");
   columns.option("--curve", options.layout.curve, "Names each row's curve", "COLUMN");
   columns.option("--class", options.layout.scenario, "Names each run's scenario", "COLUMN");
   add_series_options(command, options.layout.series);
+  add_utc_option(columns, options.layout.utc);
   add_output_options(command, options.output);
   add_read_options(command, options.reading);
   command.footer(

@@ -5,7 +5,7 @@
 
 #include <tseg/core/sampling.hpp>
 
-#include "segment_job.hpp"
+#include "segment_print.hpp"
 
 namespace tseg::cli {
 namespace {
@@ -36,7 +36,24 @@ void check_options(const SegmentJob& job) {
   only_with(job.no_constant, "--no-constant", regression, "--model arx or regression");
   only_with(job.wants_path, "--penalty-path", !job.online() && job.model != "continuous",
             "a search that is not online, and a model other than continuous");
+  only_with(job.wants_path && !job.output.plot.empty(), "--plot with --penalty-path", !job.has_groups(),
+            "one series");
   only_with(job.tolerance.has_value(), "--tolerance", job.final_state || arx, "--final-state");
+}
+
+io::SeriesFile resampled(const io::SeriesFile& file, double step) {
+  const Resampled grid = resample(series_of(file), {.step = step});
+  io::SeriesFile even{file, grid.values, {}, 0, file.sources};
+  std::vector<Index> sources;
+  for (Index row = 0, source = 0; row < grid.times.size(); ++row) {
+    while (source + 1 < file.values.rows() && file.time(source + 1) <= grid.times[row]) ++source;
+    if (file.has_time()) even.times.push_back(grid.times[row]);
+    sources.push_back(source);
+  }
+  even.sources.select(std::move(sources));
+  even.notes.emplace_back(
+      "Resampled: rows count on the even grid, and each shows the latest stamp before it.");
+  return even;
 }
 
 void run(SegmentJob job) {
@@ -64,32 +81,19 @@ void SegmentJob::check(const io::SeriesInfo& info) const {
   }
 }
 
-io::SeriesFile SegmentJob::read() const {
-  io::SeriesFile table = io::read_series(file, columns, reading);
-  check(table);
-  if (!resample) return table;
-  const Resampled grid = tseg::resample(series_of(table), {.step = resample});
-  io::SeriesFile even{table, grid.values};
-  for (Index row = 0, source = 0; row < grid.times.size() && table.has_time(); ++row) {
-    while (source + 1 < table.values.rows() && table.time(source + 1) <= grid.times[row]) ++source;
-    even.times.push_back(grid.times[row]);
-    even.stamps_in_file_order.push_back(table.stamp(source));
-  }
-  even.reversed = false;
-  even.notes.emplace_back(
-      "Resampled: rows count on the even grid, and each shows the latest stamp before it.");
-  return even;
-}
-
-Timed<View<double>> series_of(const io::SeriesFile& file) {
-  if (file.has_time()) return timed(file.times, file.values);
-  return timed(std::views::iota(Index{0}, file.values.rows()), file.values);
+void report_on_series(const SegmentJob& job, const std::function<Report(io::SeriesFile&)>& analyse) {
+  const auto report_on = [&](io::SeriesFile& file) {
+    job.check(file);
+    if (job.resample) file = resampled(file, *job.resample);
+    return analyse(file);
+  };
+  run_on_series(job, {.print = [&](io::SeriesFile& file) { print_report(job, file, report_on(file)); },
+                      .json = [&](io::SeriesFile& file) { return report_json(job, file, report_on(file)); }});
 }
 
 void add_segment(Command program) {
   Command command = program.subcommand("segment", "Cut a series into segments");
   auto& job = command.state<SegmentJob>();
-  command.positional("FILE", job.file, "A table with samples in rows, or - for standard input");
 
   std::vector<std::string> names;
   for (const auto& entry : models) names.push_back(entry.first);
@@ -127,9 +131,7 @@ void add_segment(Command program) {
   stop.option("--max-total-error", job.rules.max_total, "The most that all segments may cost", "E");
   stop.option("--min-size", job.rules.min_size, "The fewest rows in a segment", "N");
 
-  add_series_options(command, job.columns);
-  add_read_options(command, job.reading);
-  add_output_options(command, job.output);
+  add_series_job(command, job);
   command.action([&job] { run(job); });
 }
 

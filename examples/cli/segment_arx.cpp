@@ -59,15 +59,7 @@ Segmentation<ArxFit> search_arx(const SegmentJob& job, const io::SeriesFile& fil
   return job.spliced ? batch_search(job, file, Spliced{arx}) : search(job, file, arx);
 }
 
-}  // namespace
-
-void segment_arx(const SegmentJob& given) {
-  SegmentJob job = given;
-  Arx arx = given_arx(job);
-  if (job.live()) return segment_live(job, arx, describe_arx);
-  const io::SeriesFile file = job.read();
-  job.final_state |= file.inputs == 0;
-
+Report analyse_arx(const SegmentJob& job, const io::SeriesFile& file, Arx<> arx) {
   const auto choose = [&](const std::vector<Index>& borders) {
     arx = choose_orders(series_of(file), {.borders = borders});
     arx.constant = !job.no_constant;
@@ -96,15 +88,22 @@ void segment_arx(const SegmentJob& given) {
   if (!all_identified)
     report.remarks.emplace_back(
         "Some coefficients cannot be identified, as when an input is constant; --json marks them.");
-  print_report(job, file, report);
+  report.path = job.spliced ? wanted_path(job, file, Spliced{arx}) : wanted_path(job, file, arx);
+  report.wants_final_state |= file.inputs == 0;
+  return report;
+}
+
+}  // namespace
+
+void segment_arx(const SegmentJob& job) {
+  const Arx arx = given_arx(job);
+  if (job.live()) return segment_live(job, arx, describe_arx);
+  report_on_series(job, [&](const io::SeriesFile& file) { return analyse_arx(job, file, arx); });
 }
 
 void segment_regression(const SegmentJob& job) {
   if (job.columns.inputs.empty()) throw UsageError("--model regression needs --inputs");
-  const Regression model{.constant = !job.no_constant};
-  if (job.live()) return segment_live(job, model, describe_regression);
-  const io::SeriesFile file = job.read();
-  print_report(job, file, report_of(job, file, search(job, file, model), describe_regression));
+  segment_with(job, Regression{.constant = !job.no_constant}, describe_regression);
 }
 
 }  // namespace tseg::cli

@@ -23,8 +23,8 @@ io::Json evidence_json(const Found& found, const io::SeriesFile& file) {
   io::Json all = io::Json::array();
   for (const auto& evidence : found.evidence()) {
     const auto [first, last] = evidence.location;
-    io::Json json{{"border", evidence.border},
-                  {"interval", {first, last}},
+    io::Json json{{"border", file.first_row + evidence.border},
+                  {"interval", numbered({first, last}, file)},
                   {"gain", evidence.gain},
                   {"strength", evidence.strength},
                   {"jump", channels_json(evidence.jump)},
@@ -40,18 +40,19 @@ io::Json evidence_json(const Found& found, const io::SeriesFile& file) {
 }
 
 /// The sizes shown are those of the channel that changed most clearly.
-void print_evidence(const Found& found, const io::SeriesFile& file) {
+void tabulate_evidence(const Found& found, const io::SeriesFile& file, Report& report) {
   constexpr std::size_t most_names = 4;
   const bool several = file.names.size() > 1;
-  std::vector<std::string> header{"border", "95% interval", "gain / penalty", "jump", "change of slope"};
+  auto& header = report.evidence_header;
+  header = {"border", "95% interval", "gain / penalty", "jump", "change of slope"};
   if (file.has_time()) header.insert(header.begin() + 1, "at");
   if (several) header.emplace_back("changed, clearest first");
-  std::vector<std::vector<std::string>> rows;
   for (const auto& evidence : found.evidence()) {
     const Index clearest = evidence.channels.empty() ? 0 : evidence.channels[0];
-    auto& row = rows.emplace_back(
-        std::vector{std::to_string(evidence.border),
-                    fmt::format("{} to {}", evidence.location.first, evidence.location.last),
+    auto& row = report.evidence.emplace_back(
+        std::vector{std::to_string(file.first_row + evidence.border),
+                    fmt::format("{} to {}", file.first_row + evidence.location.first,
+                                file.first_row + evidence.location.last),
                     number(evidence.strength, 3), number(evidence.jump[clearest]),
                     number(evidence.slope_change[clearest])});
     if (file.has_time()) row.emplace(row.begin() + 1, file.stamp(evidence.border));
@@ -63,15 +64,10 @@ void print_evidence(const Found& found, const io::SeriesFile& file) {
     }
     row.push_back(fmt::to_string(fmt::join(names, ", ")));
   }
-  print_line();
-  print_table(header, rows);
 }
 
-}  // namespace
-
-void segment_default(const SegmentJob& job) {
-  const io::SeriesFile file = job.read();
-  const Found found = segment(series_of(file), {.progress = progress("Segmenting")});
+Report analyse(const SegmentJob& job, const io::SeriesFile& file) {
+  const Found found = segment(series_of(file), {.progress = job.progress_of("Segmenting")});
   Report report = report_of(job, file, found, describe_line);
   report.extras["evidence"] = evidence_json(found, file);
   io::Json& noise = report.extras["noise"] = io::Json::array();
@@ -82,8 +78,14 @@ void segment_default(const SegmentJob& job) {
       report.remarks.push_back(
           fmt::format("Set aside a season of {} rows in {}.", number(period, 4), file.names[col]));
   }
-  print_report(job, file, report);
-  if (!job.output.json && found.size() > 1) print_evidence(found, file);
+  if (!job.output.json && !job.has_groups()) tabulate_evidence(found, file, report);
+  return report;
+}
+
+}  // namespace
+
+void segment_default(const SegmentJob& job) {
+  report_on_series(job, [&](const io::SeriesFile& file) { return analyse(job, file); });
 }
 
 }  // namespace tseg::cli

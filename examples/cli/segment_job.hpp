@@ -6,20 +6,18 @@
 #include <vector>
 
 #include <tseg/core/segmentation.hpp>
-#include <tseg/core/time.hpp>
 #include <tseg/io/json.hpp>
 #include <tseg/io/series_file.hpp>
 #include <tseg/model/linear.hpp>
 #include <tseg/search/penalty_path.hpp>
 #include <tseg/search/stream.hpp>
 
-#include "options.hpp"
+#include "series_job.hpp"
 
 namespace tseg::cli {
 
 /// The arguments of `tseg segment`.
-struct SegmentJob {
-  std::string file;
+struct SegmentJob : SeriesJob {
   std::optional<std::string> model, search;
   Rules rules;
   bool allow_slow = false;
@@ -30,26 +28,16 @@ struct SegmentJob {
   std::optional<double> resample, tolerance;
   bool wants_path = false;
   std::vector<double> path_range;
-  mutable PenaltyPath
-      path;  ///< Left here by the search if it is wanted, so that every model's report has it.
   StreamOptions stream;
-  io::SeriesColumns columns;
-  io::ReadOptions reading;
-  OutputOptions output;
 
   bool online() const { return search == "sliding-window" || search == "swab"; }
 
   /// Whether segments are printed while the input is still arriving.
-  bool live() const { return online() && file == "-" && output.plot.empty() && !resample && !final_state; }
-
-  io::SeriesFile read() const;
+  bool live() const { return online() && can_stream() && !resample && !final_state; }
 
   /// Throws if the model cannot take the file's columns.
   void check(const io::SeriesInfo& info) const;
 };
-
-/// The one type of series that the program compiles the searches for. It refers to the file.
-Timed<View<double>> series_of(const io::SeriesFile& file);
 
 /// A result of any model, ready to print.
 struct Report {
@@ -57,8 +45,12 @@ struct Report {
       pieces;  ///< Each fit is an object. The table shows its numbers and short arrays.
   std::optional<double> penalty;
   Eigen::MatrixXd fitted;  ///< Of the leading channels, if a plot is wanted and the model predicts.
-  io::Json extras = io::Json::object();  ///< More keys for the JSON object.
-  std::vector<std::string> remarks;      ///< More lines under the table.
+  io::Json extras = io::Json::object();      ///< More keys for the JSON object.
+  std::vector<std::string> remarks;          ///< More lines under the table.
+  std::vector<std::string> evidence_header;  ///< A second table, if it has rows.
+  std::vector<std::vector<std::string>> evidence;
+  PenaltyPath path;  ///< If it is wanted.
+  bool wants_final_state = false;
 };
 
 /// `describe(fit)`, or `describe(piece)`, gives a fit's JSON.
@@ -76,16 +68,16 @@ Piece<io::Json> described(const Piece<Fit>& p, const auto& describe) {
 template <class Fit>
 Report report_of(const SegmentJob& job, const io::SeriesFile& file, const Segmentation<Fit>& result,
                  const auto& describe) {
-  Report report{.penalty = result.penalty()};
+  Report report{.penalty = result.penalty(), .wants_final_state = job.final_state};
   for (const auto& piece : result) report.pieces.push_back(described(piece, describe));
   if constexpr (requires { result.front().fit.predict(series_of(file), 0); }) {
-    if (!job.output.plot.empty()) report.fitted = result.fitted(series_of(file));
+    if (!job.output.plot.empty() && !job.has_groups()) report.fitted = result.fitted(series_of(file));
   }
   return report;
 }
 
-/// Saves the plot, then prints the table or the JSON object.
-void print_report(const SegmentJob& job, const io::SeriesFile& file, const Report& report);
+/// Reads the series or its groups, has `analyse` report on each, and prints the result.
+void report_on_series(const SegmentJob& job, const std::function<Report(io::SeriesFile&)>& analyse);
 
 /// A number if there is one channel, otherwise an array.
 inline io::Json channels_json(const Eigen::VectorXd& values) {

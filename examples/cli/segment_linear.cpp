@@ -18,13 +18,14 @@ void segment_continuous(const SegmentJob& job) {
   if (job.rules.max_cost || job.rules.max_total) {
     throw UsageError("--model continuous cannot keep an error limit; give --segments or --penalty");
   }
-  const io::SeriesFile file = job.read();
-  const auto start = search(job, file, Linear{});
-  const auto result = continuous_lines(series_of(file), start.borders(),
-                                       {.min_size = job.rules.min_size.value_or(2),
-                                        .penalty = job.rules.count ? std::nullopt : start.penalty(),
-                                        .progress = progress("Moving knots")});
-  print_report(job, file, report_of(job, file, result, describe_line));
+  report_on_series(job, [&](const io::SeriesFile& file) {
+    const auto start = search(job, file, Linear{});
+    const auto result = continuous_lines(series_of(file), start.borders(),
+                                         {.min_size = job.rules.min_size.value_or(2),
+                                          .penalty = job.rules.count ? std::nullopt : start.penalty(),
+                                          .progress = job.progress_of("Moving knots")});
+    return report_of(job, file, result, describe_line);
+  });
 }
 
 }  // namespace tseg::cli

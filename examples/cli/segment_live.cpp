@@ -9,13 +9,13 @@ namespace tseg::cli {
 bool LiveReport::next_row(Index oldest_row) {
   if (!reader_.next()) return false;
   if (rows_++ == 0) first_stamp_ = reader_.stamp();
-  stamps_.emplace_back(reader_.stamp());
-  while (rows_ - std::ssize(stamps_) < oldest_row - 1) stamps_.pop_front();
+  latest_.push_back({std::string(reader_.stamp()), reader_.line()});
+  while (rows_ - std::ssize(latest_) < oldest_row - 1) latest_.pop_front();
   return true;
 }
 
 void LiveReport::print(const Piece<io::Json>& piece) {
-  const auto stamp = [&](Index row) -> const std::string& { return stamps_.end()[row - rows_]; };
+  const auto stamp = [&](Index row) -> const std::string& { return latest_.end()[row - rows_].stamp; };
   const Stamps stamps{first_stamp_, stamp(piece.end - 1)};
   if (job_.output.json) {
     cli::print(piece.begin == 0 ? "{\"segments\":[\n" : ",");
@@ -36,6 +36,12 @@ void LiveReport::print(const Piece<io::Json>& piece) {
   if (piece.end < rows_) first_stamp_ = stamp(piece.end);
 }
 
+std::string LiveReport::explain(const Error& error) const {
+  const Index age = error.place() ? rows_ - error.place()->row : 0;
+  return age > 0 && age <= std::ssize(latest_) ? reader_.info().explain(error, latest_.end()[-age].line)
+                                               : error.what();
+}
+
 void LiveReport::print_row(const std::vector<std::string>& cells) const {
   std::string line;
   for (std::size_t i = 0; i < cells.size(); ++i)
@@ -52,7 +58,7 @@ void LiveReport::finish(std::optional<double> penalty) {
   }
   io::Json rest{{"borders", borders_}, {"cost", cost_}};
   if (penalty) rest["penalty"] = *penalty;
-  rest.update(summary_json(job_, reader_.info(), rows_, rows_ - samples_));
+  rest.update(summary_json(job_.model, job_.search, reader_.info(), rows_, rows_ - samples_));
   cli::print("]," + io::json_text(rest).substr(1));  // continues the object that is open
 }
 

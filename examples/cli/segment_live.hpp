@@ -15,7 +15,8 @@ namespace tseg::cli {
 /// Reads standard input row by row, and prints each piece that it is given at once.
 class LiveReport {
  public:
-  explicit LiveReport(const SegmentJob& job) : job_(job), reader_(job.file, job.columns, job.reading) {
+  explicit LiveReport(const SegmentJob& job)
+      : job_(job), reader_(job.files[0], job.columns, job.reading, job.rows) {
     job.check(reader_.info());
   }
 
@@ -27,13 +28,21 @@ class LiveReport {
   void print(const Piece<io::Json>& piece);
   void finish(std::optional<double> penalty);
 
+  /// The error's message, with the file's line in place of any row.
+  std::string explain(const Error& error) const;
+
  private:
   void print_row(const std::vector<std::string>& cells) const;
 
   const SegmentJob& job_;
   io::SeriesReader reader_;
-  std::deque<std::string> stamps_;  // of the latest rows
-  std::string first_stamp_;         // of the next piece
+  struct Source {
+    std::string stamp;
+    Index line;
+  };
+
+  std::deque<Source> latest_;  // rows
+  std::string first_stamp_;    // of the next piece
   std::optional<PieceColumns> columns_;
   std::vector<std::size_t> widths_;
   std::vector<Index> borders_;  // for JSON only

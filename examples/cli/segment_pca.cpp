@@ -12,7 +12,7 @@ template <class Cost>
 Pca<Cost> model_of(const SegmentJob& job) {
   return {.components = job.components,
           .accuracy = job.accuracy.value_or(Pca<>{}.accuracy),
-          .threads = all_cores};
+          .threads = job.threads_per_series()};
 }
 
 void with_model(const SegmentJob& job, const auto& use) {
@@ -46,19 +46,13 @@ void note_columns(io::SeriesInfo& info, const std::vector<PcaColumn>& columns) {
   }
 }
 
-std::vector<Index> pca_borders(const io::SeriesFile& file, const std::string& model, Index components,
-                               Index segments) {
-  SegmentJob job;
-  job.model = model;
-  job.search = "bottom-up";
-  job.components = components;
-  job.rules.count = segments;
+std::vector<Index> pca_borders(const SeriesJob& series_job, const io::SeriesFile& file,
+                               const std::string& model, Index components, Index segments) {
+  const SegmentJob job{{series_job}, model, "bottom-up", {.count = segments}, false, components};
   return search_file(job, file).borders();
 }
 
-void segment_pca(const SegmentJob& job) {
-  if (job.live()) return with_model(job, [&](const auto& model) { segment_live(job, model, pca_json); });
-  io::SeriesFile file = job.read();
+static Report analyse(const SegmentJob& job, io::SeriesFile& file) {
   const Segmentation<PcaFit> result = search_file(job, file);
   Report report = report_of(job, file, result, pca_json);
   if (!job.online()) note_columns(file, pca_columns(series_of(file)));
@@ -67,11 +61,17 @@ void segment_pca(const SegmentJob& job) {
   if (!job.online() && !result.empty() && result.size() <= most_compared) {
     const Eigen::MatrixXd alike =
         similarities(series_of(file), result.borders(),
-                     {.components = result.front().fit.components(), .threads = all_cores});
+                     {.components = result.front().fit.components(), .threads = job.threads_per_series()});
     report.extras["similarities"] = io::json_of(alike);
     for (Index i = 1; i < result.size(); ++i) report.pieces[i].fit["like_previous"] = alike(i - 1, i);
   }
-  print_report(job, file, report);
+  with_model(job, [&](const auto& model) { report.path = wanted_path(job, file, model); });
+  return report;
+}
+
+void segment_pca(const SegmentJob& job) {
+  if (job.live()) return with_model(job, [&](const auto& model) { segment_live(job, model, pca_json); });
+  report_on_series(job, [&](io::SeriesFile& file) { return analyse(job, file); });
 }
 
 }  // namespace tseg::cli

@@ -30,7 +30,7 @@ std::string cell(const io::Json& value) {
 io::Json final_state_json(const SegmentJob& job, const io::SeriesFile& file,
                           const Segmentation<io::Json>& result) {
   const auto state = final_state(series_of(file), result, {.tolerance = job.tolerance});
-  return {{"begin", state.piece.begin},
+  return {{"begin", file.first_row + state.piece.begin},
           {"value", state.value},
           {"slope", state.slope},
           {"noise", state.noise},
@@ -52,8 +52,12 @@ std::string method(const SegmentJob& job) {
 
 }  // namespace
 
+Stamps stamps_of(const io::SeriesFile& file, Span rows) {
+  return {file.stamp(rows.begin), file.stamp(rows.end - 1), file.first_row};
+}
+
 io::Json piece_json(const Piece<io::Json>& piece, Stamps stamps) {
-  io::Json json{{"begin", piece.begin}, {"end", piece.end}};
+  io::Json json{{"begin", stamps.first_row + piece.begin}, {"end", stamps.first_row + piece.end}};
   if (!stamps.first.empty()) json.update({{"begin_time", stamps.first}, {"last_time", stamps.last}});
   json.update({{"samples", piece.samples}, {"cost", piece.cost}, {"gain", piece.gain}, {"fit", piece.fit}});
   return json;
@@ -74,19 +78,21 @@ PieceColumns::PieceColumns(const std::vector<Piece<io::Json>>& pieces, bool has_
 }
 
 std::vector<std::string> PieceColumns::cells(const Piece<io::Json>& piece, Stamps stamps) const {
-  std::vector<std::string> row{std::to_string(piece.begin), std::to_string(piece.end)};
+  std::vector<std::string> row{std::to_string(stamps.first_row + piece.begin),
+                               std::to_string(stamps.first_row + piece.end)};
   if (has_time_) row.insert(row.end(), {std::string(stamps.first), std::string(stamps.last)});
   row.insert(row.end(), {number(piece.cost), piece.begin == 0 ? "-" : number(piece.gain)});
   for (const auto& key : fit_keys_) row.push_back(cell(piece.fit.value(key, io::Json())));
   return row;
 }
 
-io::Json summary_json(const SegmentJob& job, const io::SeriesInfo& info, Index rows, Index skipped_rows) {
-  io::Json json{{"model", job.model.value_or("auto")},
+io::Json summary_json(const std::optional<std::string>& model, const std::optional<std::string>& search,
+                      const io::SeriesInfo& info, Index rows, Index skipped_rows) {
+  io::Json json{{"model", model.value_or("auto")},
                 {"rows", rows},
                 {"skipped_rows", skipped_rows},
                 {"columns", info.names}};
-  if (job.search) json["search"] = *job.search;
+  if (search) json["search"] = *search;
   json["time"] = info.has_time() ? io::Json(info.time_name) : io::Json();
   json["left_out"] = io::Json::array();
   for (const auto& [name, reason] : info.left_out)
@@ -109,33 +115,34 @@ void print_summary(const io::SeriesInfo& info, Index rows, Index skipped_rows) {
   for (const auto& note : info.notes) print_line(note);
 }
 
+io::Json report_json(const SegmentJob& job, const io::SeriesFile& file, const Report& report) {
+  const Segmentation<io::Json> result(report.pieces, report.penalty);
+  io::Json json{{"borders", numbered(result.borders(), file)}, {"cost", result.cost()}};
+  if (report.penalty) json["penalty"] = *report.penalty;
+  json.update(summary_json(job.model, job.search, file, file.values.rows(), result.skipped_rows()));
+  json.update(report.extras);
+  if (report.wants_final_state) json["final_state"] = final_state_json(job, file, result);
+  if (job.wants_path) json["penalty_path"] = path_json(report.path, file);
+  io::Json& segments = json["segments"] = io::Json::array();
+  for (const auto& piece : result)
+    segments.push_back(piece_json(piece, stamps_of(file, {piece.begin, piece.end})));
+  return json;
+}
+
 void print_report(const SegmentJob& job, const io::SeriesFile& file, const Report& report) {
   const Segmentation<io::Json> result(report.pieces, report.penalty);
   const std::string headline = fmt::format("{} ({})", counted(result.size(), "segment"), method(job));
-  const auto stamps = [&](const Piece<io::Json>& piece) {
-    return Stamps{file.stamp(piece.begin), file.stamp(piece.end - 1)};
-  };
-  const io::Json state = job.final_state ? final_state_json(job, file, result) : io::Json();
+  const io::Json state =
+      report.wants_final_state && !job.output.json ? final_state_json(job, file, result) : io::Json();
   if (!job.output.plot.empty() && job.wants_path) {
-    plot_path(job, report.penalty);
+    plot_path(job, report);
   } else if (!job.output.plot.empty()) {
     io::plot_segments(series_of(file), result.borders(), report.fitted,
                       {.title = headline, .names = file.names, .time = file.time_axis()})
         .save(job.output.plot);
   }
 
-  if (job.output.json) {
-    io::Json json{{"borders", result.borders()}, {"cost", result.cost()}};
-    if (report.penalty) json["penalty"] = *report.penalty;
-    json.update(summary_json(job, file, file.values.rows(), result.skipped_rows()));
-    json.update(report.extras);
-    if (job.final_state) json["final_state"] = state;
-    if (job.wants_path) json["penalty_path"] = path_json(job.path);
-    io::Json& segments = json["segments"] = io::Json::array();
-    for (const auto& piece : result) segments.push_back(piece_json(piece, stamps(piece)));
-    print(io::json_text(json));
-    return;
-  }
+  if (job.output.json) return print(io::json_text(report_json(job, file, report)));
 
   print_summary(file, file.values.rows(), result.skipped_rows());
   for (Index col = 0; col < file.values.cols() && file.values.cols() > 1 && result.skipped_rows() > 0;
@@ -150,14 +157,19 @@ void print_report(const SegmentJob& job, const io::SeriesFile& file, const Repor
   print_line();
   const PieceColumns columns(report.pieces, file.has_time());
   std::vector<std::vector<std::string>> rows;
-  for (const auto& piece : result) rows.push_back(columns.cells(piece, stamps(piece)));
+  for (const auto& piece : result)
+    rows.push_back(columns.cells(piece, stamps_of(file, {piece.begin, piece.end})));
   print_table(columns.header(), rows);
   print_line();
-  print_line(result.size() > 1 ? fmt::format("Borders: {}", fmt::join(result.borders(), " ")) : "No border.");
-  if (job.final_state) print_final_state(state);
+  print_line(result.size() > 1 ? fmt::format("Borders: {}", fmt::join(numbered(result.borders(), file), " "))
+                               : "No border.");
+  if (report.wants_final_state) print_final_state(state);
   if (columns.omits()) print_line("--json has the whole fits.");
   for (const auto& remark : report.remarks) print_line(remark);
-  if (job.wants_path) print_path(job.path);
+  if (job.wants_path) print_path(report.path, file);
+  if (report.evidence.empty()) return;
+  print_line();
+  print_table(report.evidence_header, report.evidence);
 }
 
 }  // namespace tseg::cli

@@ -14,8 +14,7 @@ namespace tseg::cli {
 template <class M>
 auto batch_search(const SegmentJob& job, const io::SeriesFile& file, const M& model) {
   const auto series = series_of(file);
-  if (job.wants_path) job.path = penalty_path(series, model, path_options(job));
-  const Progress shown = progress("Segmenting");
+  const Progress shown = job.progress_of("Segmenting");
   if (job.search == "optimal")
     return optimal(series, model, job.rules, {.allow_slow = job.allow_slow, .progress = shown});
   if (job.search == "top-down") return top_down(series, model, job.rules, {.progress = shown});
@@ -34,16 +33,25 @@ auto search(const SegmentJob& job, const io::SeriesFile& file, const M& model) {
   return batch_search(job, file, model);
 }
 
+template <class M>
+PenaltyPath wanted_path(const SegmentJob& job, const io::SeriesFile& file, const M& model) {
+  return job.wants_path ? penalty_path(series_of(file), model, path_options(job)) : PenaltyPath{};
+}
+
 /// Prints each segment as soon as it is final.
 template <class M>
 void segment_live(const SegmentJob& job, const M& model, const auto& describe) {
   const auto run = [&](auto stream) {
     LiveReport report(job);
-    while (report.next_row(stream.oldest_row())) {
-      for (const auto& piece : stream.push(report.time(), report.values()))
-        report.print(described(piece, describe));
+    try {
+      while (report.next_row(stream.oldest_row())) {
+        for (const auto& piece : stream.push(report.time(), report.values()))
+          report.print(described(piece, describe));
+      }
+      for (const auto& piece : stream.finish()) report.print(described(piece, describe));
+    } catch (const Error& error) {
+      throw Error(report.explain(error));
     }
-    for (const auto& piece : stream.finish()) report.print(described(piece, describe));
     report.finish(stream.penalty());
   };
   if (job.search == "swab") return run(Swab<M, Rules, Eigen::Dynamic>(model, job.rules, job.stream));
@@ -56,8 +64,11 @@ void segment_with(const SegmentJob& job, const M& model, const auto& describe) {
   if constexpr (MergeableModel<M>) {
     if (job.live()) return segment_live(job, model, describe);
   }
-  const io::SeriesFile file = job.read();
-  print_report(job, file, report_of(job, file, search(job, file, model), describe));
+  report_on_series(job, [&](const io::SeriesFile& file) {
+    Report report = report_of(job, file, search(job, file, model), describe);
+    report.path = wanted_path(job, file, model);
+    return report;
+  });
 }
 
 }  // namespace tseg::cli

@@ -32,6 +32,12 @@ void print(std::string_view text) {
 
 void print_line(std::string_view text) { print(io::printable(text) + '\n'); }
 
+void warn(std::string_view text) {
+  clear_progress();
+  std::fflush(stdout);
+  std::fprintf(stderr, "tseg: %s\n", io::printable(text).c_str());
+}
+
 void flush_output() {
   clear_progress();
   check_output(std::fflush(stdout) == 0 && std::ferror(stdout) == 0);

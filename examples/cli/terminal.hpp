@@ -15,6 +15,9 @@ void print(std::string_view text);
 /// Writes one line, which may hold users' text: control characters become spaces.
 void print_line(std::string_view text = "");
 
+/// Writes one line to standard error.
+void warn(std::string_view text);
+
 /// Needed only by a command that prints while its input is still arriving.
 void flush_output();
 

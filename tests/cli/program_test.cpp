@@ -33,6 +33,7 @@ TEST_CASE("Wrong arguments get one line and status 2") {
   const auto help = tseg.run({"segment", "--help"});
   CHECK(help.status == 0);
   CHECK_THAT(help.out, Says("--encoding"));
+  CHECK_THAT(tseg.run({"--version"}).out, Says("tseg 0."));
 }
 
 TEST_CASE("The option that a message names settles it") {

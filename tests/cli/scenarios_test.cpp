@@ -88,7 +88,7 @@ TEST_CASE("scenarios refuses what cannot work, and loses nothing") {
   CHECK_THAT(refusal("calibrate runs.csv -o ./runs.csv"), Says("is an input"));
   CHECK_THAT(refusal("calibrate fast/1.csv -o db.json"), Says("--classes"));
   CHECK_THAT(refusal("calibrate runs.csv -o db.json --baseline 500"), Says("baseline"));
-  CHECK_THAT(refusal("classify db.json runs.csv --plot db.json"), Says("replace the database"));
+  CHECK_THAT(refusal("classify db.json runs.csv --plot db.json"), Says("which is an input"));
   CHECK_THAT(refusal("classify runs.csv db.json"), Says("runs.csv: not valid JSON"));
   lab.write("short.csv", "time,A1\n0,1\n5,1\n10,2\n");
   CHECK_THAT(refusal("classify db.json short.csv"), Says("\"short\" does not fit"));

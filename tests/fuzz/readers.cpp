@@ -12,7 +12,7 @@
 #include <tseg/io/event_file.hpp>
 #include <tseg/io/json.hpp>
 #include <tseg/io/run_file.hpp>
-#include <tseg/io/series_file.hpp>
+#include <tseg/io/series_groups.hpp>
 #include <tseg/io/table.hpp>
 
 namespace {
@@ -24,13 +24,31 @@ void expect(bool holds) {
   if (!holds) std::abort();
 }
 
-void whole_series(std::istream& text, const ReadOptions& options) {
-  const SeriesFile file = read_series(text, {}, options);
+void expect_sound(const SeriesFile& file) {
   expect(file.values.size() > 0 && file.values.cols() == std::ssize(file.names));
   expect(!file.values.array().isInf().any() && std::ranges::is_sorted(file.times));
   expect(std::ssize(file.times) == (file.has_time() ? file.values.rows() : 0));
   for (Index row = 0; row < file.values.rows(); ++row) {
     expect(std::isfinite(file.time(row)) && file.stamp(row).empty() != file.has_time());
+    expect(file.line(row) >= 1);
+  }
+}
+
+void whole_series(std::istream& text, const ReadOptions& options) {
+  expect_sound(read_series(text, {}, options));
+}
+
+/// The first two lines are the bounds.
+void sorted_stretch(std::istream& text, const ReadOptions& options) {
+  SeriesRows rows{.sort = true};
+  std::getline(std::getline(text, rows.from), rows.to);
+  expect_sound(read_series(text, {.by = {"none"}}, options, rows));
+}
+
+void groups(std::istream& text, const ReadOptions& options) {
+  for (const SeriesGroup& group : read_groups(text, {.by = {"2"}}, options)) {
+    expect(group.series.has_value() == group.error.empty() && printable(group.error) == group.error);
+    if (group.series) expect_sound(*group.series);
   }
 }
 
@@ -94,8 +112,8 @@ void json(std::istream& text, const ReadOptions&) {
   expect(json_of(matrix_from(value, "the matrix")).size() == value.size());
 }
 
-constexpr std::array readers{whole_series, chosen_series, streamed_series, table, json, events,
-                             classes,      runs,          database};
+constexpr std::array readers{whole_series, chosen_series, streamed_series, table,          json,  events,
+                             classes,      runs,          database,        sorted_stretch, groups};
 
 ReadOptions options_from(std::uint8_t byte) {
   ReadOptions options;

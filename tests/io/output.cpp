@@ -104,6 +104,14 @@ TEST_CASE("A file is replaced whole, through its link and with its permissions")
   CHECK_THROWS_WITH(io::write_file(folder.path(""), ""), Says("cannot write"));
 }
 
+TEST_CASE("A figure replaces only a figure") {
+  const testing::Scratch folder;
+  CHECK_THROWS_WITH(io::Figure{}.save(folder.write("a.svg", "y\n1\n")), Says("will not replace"));
+  CHECK(folder.read("a.svg") == "y\n1\n");
+  io::Figure{}.save(folder.write("b.svg", "<?xml version=\"1.0\"?>\n<!-- old -->\n<svg/>"));
+  CHECK(folder.read("b.svg") == io::Figure{}.svg());
+}
+
 TEST_CASE("A write that runs out of room leaves the old file, and nothing else") {
   const testing::Scratch folder;
   const std::string path = folder.write("file", "old");

@@ -78,7 +78,7 @@ TEST_CASE("The time column is found by its name, its dates or, with no header, i
       {{"y,Time (s)\n5,0\n6,2\n", "0: 5 | 2: 6"},
        {"y,when\n5,2024-01-01\n6,2024-01-02\n", "0: 5 | 86400: 6"},
        {"year,y\n1871,5\n1872,6\n", "1871: 5 | 1872: 6"},
-       {"x,y\n1,5\n2,6\n", "1 5 | 2 6"},
+       {"a,b\n1,5\n2,6\n", "1 5 | 2 6"},
        {"T,p\n21,5\n20,6\n22,7\n", "21 5 | 20 6 | 22 7"},
        {"host,response_time\na,1\nb,2\n", "1 | 2"},
        {"1,5\n2,6\n", "1: 5 | 2: 6"},
@@ -104,7 +104,7 @@ TEST_CASE("Exports of loggers, plate readers and scripts") {
                   "0: 12.5 nan | 600: 12.6 3.5"},
                  {"Version,3.1\nDate,1/5/2024\nTime,10:00:00 AM\n\nTime,A1,A2\n0:00:00,1,2\n0:05:00,3,4\n",
                   "0: 1 2 | 300: 3 4"},
-                 {"name,value\nRate,100\n\nx,y\n1,2\n3,4\n", "1 2 | 3 4"},
+                 {"name,value\nRate,100\n\na,b\n1,2\n3,4\n", "1 2 | 3 4"},
                  {"Time (s)  Temp [C]\n0  1.5\n1  2.5\n", "0: 1.5 | 1: 2.5"},
                  {"time,\"Temp\n(C)\"\n0,1.5\n1,2.5\n", "0: 1.5 | 1: 2.5"},
                  {"| time | y |\n|---|---|\n| 0 | 1.5 |\n| 1 | 2.5 |\n", "0: 1.5 | 1: 2.5"},
@@ -171,7 +171,7 @@ TEST_CASE("Messages for series") {
              {"date,y\n2024-01-01 10:00 CET,1\n2024-01-01 11:00 CET,2\n", "CET\" "},
              {"time,y\nnoon,1\ndusk,2\n", "not a time"},
              {"site,y\na,1\nb,2\nTotal,3\n", "line 4: the last row is a total"},
-             {"t,y\n1,5 kg\n2,6 kg\n", "\"5 kg\" is not a number"},
+             {"t,y\n1,5 hens\n2,6 hens\n", "\"5 hens\" is not a number"},
              {"t,y\n1,2\n2,\x1B[2J\n3,4\n", "\" [2J\""}}) {
     INFO(text);
     CHECK_THROWS_WITH(series_of(text), Says(message));

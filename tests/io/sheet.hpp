@@ -43,9 +43,9 @@ struct Sheet {
 };
 
 inline io::SeriesFile series_of(const std::string& text, const io::SeriesColumns& columns = {},
-                                const io::ReadOptions& options = {}) {
+                                const io::ReadOptions& options = {}, const io::SeriesRows& rows = {}) {
   std::istringstream stream(text);
-  return io::read_series({stream, "f.csv"}, columns, options);
+  return io::read_series({stream, "f.csv"}, columns, options, rows);
 }
 
 /// Such as "0: 1.5 2 | 1: 3 nan", with "0:" only if there is a time column.

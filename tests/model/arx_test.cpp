@@ -164,7 +164,7 @@ TEST_CASE("a regression on lagged or time columns is ARX or a line, and a weight
   CHECK(optimal(weighted(weights, lagged), Regression{}, Count{2}).cost() ==
         Approx(optimal(expanded, Regression{}, Count{2}).cost()));
   weights[7] = -1;
-  CHECK_THROWS_WITH(optimal(weighted(weights, lagged), Regression{}, Count{2}), Says("weight of row 7"));
+  CHECK_THROWS_WITH(optimal(weighted(weights, lagged), Regression{}, Count{2}), Says("row 7: weights"));
 }
 
 TEST_CASE("fits and exact segmentations equal those of statsmodels and ruptures", "[.public]") {

@@ -72,7 +72,7 @@ TEST_CASE("bad input names its cause") {
   CHECK_THROWS_WITH(top_down(y, Mean{}, all_of(Count{2}, MaxTotal{1})), Says("the least total is 21.5"));
   CHECK_THROWS_WITH(bottom_up(y, Mean{}, Count{2}, {.start = Borders{3, 2}}), Says("got 2 after 3"));
   const Values backwards{0, 1, 2, 1.5, 4, 5};
-  CHECK_THROWS_WITH(optimal(timed(backwards, y), Linear{}, Count{1}), Says("backwards at row 3"));
+  CHECK_THROWS_WITH(optimal(timed(backwards, y), Linear{}, Count{1}), Says("row 3: time runs backwards"));
 }
 
 TEST_CASE("bottom-up starts from a given segmentation and takes a merge key") {

@@ -52,7 +52,7 @@ TEST_CASE("a sliding window gives a segment as soon as a sample breaks its limit
   SlidingWindow stream(Mean{}, MaxCost{1});
   for (int i = 0; i < 5; ++i) CHECK(stream.push(10.0 * i, 2.0).empty());
   CHECK_THROWS_WITH(stream.push(50, infinity), Says("row 5"));
-  CHECK_THROWS_WITH(stream.push(39, 2.0), Says("backwards at row 5"));
+  CHECK_THROWS_WITH(stream.push(39, 2.0), Says("row 5: time runs backwards"));
   const auto first = stream.push(50, 9.0);
   CHECK((first.size() == 1 && first[0].end == 5 && first[0].end_time == 50 && first[0].fit.mean == 2));
   const auto last = stream.finish();

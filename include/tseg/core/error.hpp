@@ -1,15 +1,43 @@
 #pragma once
 
+#include <optional>
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <string_view>
+
+#include <tseg/core/index.hpp>
 
 namespace tseg {
+
+/// A place in a series, counted from 0.
+struct Place {
+  Index row = 0;
+  std::optional<Index> column;
+};
 
 /// The base of everything that tseg throws. `what()` is one line that names the cause.
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+
+  /// `what()` is then such as "row 7, column 0: " and the cause.
+  Error(Place place, const std::string& cause)
+      : std::runtime_error("row " + std::to_string(place.row) +
+                           (place.column ? ", column " + std::to_string(*place.column) : "") + ": " + cause),
+        place_(place) {}
+
+  /// Where the fault lies, if that is one row of a series.
+  const std::optional<Place>& place() const { return place_; }
+
+  /// `what()` without the place, for a caller that has a better name for it, such as a file's line.
+  std::string_view cause() const {
+    const std::string_view all = what();
+    return place_ ? all.substr(all.find(": ") + 2) : all;
+  }
+
+ private:
+  std::optional<Place> place_;
 };
 
 /// Data or an option is out of range. The message names it, what is allowed and what was received.
@@ -38,13 +66,24 @@ class Cancelled : public Error {
 
 namespace detail {
 
-/// Throws an `Exception` whose message is the parts, streamed in order.
-template <class Exception = InvalidInput, class... Parts>
-[[noreturn, gnu::cold, gnu::noinline]] void fail(const Parts&... parts) {
+template <class... Parts>
+std::string message_of(const Parts&... parts) {
   std::ostringstream message;
   message.precision(12);
   (message << ... << parts);
-  throw Exception(message.str());
+  return message.str();
+}
+
+/// Throws an `Exception` whose message is the parts, streamed in order.
+template <class Exception = InvalidInput, class... Parts>
+[[noreturn, gnu::cold, gnu::noinline]] void fail(const Parts&... parts) {
+  throw Exception(message_of(parts...));
+}
+
+/// The same for a fault in one row of a series.
+template <class Exception = InvalidInput, class... Parts>
+[[noreturn, gnu::cold, gnu::noinline]] void fail_at(Place place, const Parts&... parts) {
+  throw Exception(place, message_of(parts...));
 }
 
 /// Throws `InvalidInput` unless the condition holds.

@@ -24,21 +24,22 @@ bool check_row(const S& series, Index row) {
     if (std::abs(value) <= largest_value) [[likely]] {
       continue;
     }
-    require(std::isnan(value), "row ", row, ", column ", col, " is ", value,
-            "; values must be finite and within ±", largest_value, ", or NaN for missing");
+    if (!std::isnan(value)) {
+      fail_at({row, col}, "values must be finite and within ±", largest_value, ", or NaN for missing; got ",
+              value);
+    }
     complete = false;
   }
   if constexpr (TimedSeries<S>) {
     const double time = series.time(row);
-    require(std::abs(time) <= largest_value, "the time of row ", row, " is ", time, "; times must be finite");
+    if (!(std::abs(time) <= largest_value))
+      fail_at({row}, "times must be finite and within ±", largest_value, "; got ", time);
     if (row > 0 && time < series.time(row - 1)) {
-      fail("time runs backwards at row ", row, ", by ", series.time(row - 1) - time,
-           "; times must not decrease");
+      fail_at({row}, "time runs backwards, by ", series.time(row - 1) - time, "; times must not decrease");
     }
   }
   const double weight = weight_of(series, row);
-  require(!(weight < 0 || weight > 1e20), "the weight of row ", row, " is ", weight,
-          "; weights must be 0 to 1e20");
+  if (weight < 0 || weight > 1e20) fail_at({row}, "weights must be 0 to 1e20; got ", weight);
   return complete && weight > 0;
 }
 

@@ -29,10 +29,11 @@ double even_step(const S& series) {
         uneven++ == 0)
       first_uneven = row;
   }
-  detail::require(5 * uneven <= series.rows(), "lags need even sampling, but ", uneven, " of the ",
-                  series.rows() - 1, " time steps are no multiple of the typical ", typical,
-                  ", the first at row ", first_uneven,
-                  "; put the series on a grid with tseg::resample, or --resample in the program");
+  if (5 * uneven > series.rows()) {
+    detail::fail_at({first_uneven}, "lags need even sampling, but this and ", uneven - 1, " more of the ",
+                    series.rows() - 1, " time steps are no multiple of the typical ", typical,
+                    "; put the series on a grid with tseg::resample, or --resample in the program");
+  }
   return single > 0 ? sum / static_cast<double>(single) : typical;
 }
 

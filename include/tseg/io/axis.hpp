@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <tseg/core/index.hpp>
+#include <tseg/io/units.hpp>
 
 namespace tseg::io {
 
@@ -31,6 +32,7 @@ struct Tick {
 
 namespace detail {
 
+inline constexpr double seconds_per_month = 2'629'746;
 /// The least of 1, 2 or 5 times a power of ten that reaches `step`.
 inline double round_step(double step) {
   const double power = std::pow(10.0, std::floor(std::log10(step)));
@@ -62,8 +64,6 @@ inline std::vector<Tick> number_ticks(double low, double high, double step) {
   }
   return ticks;
 }
-
-inline constexpr double seconds_per_day = 86'400, seconds_per_month = 2'629'746;
 
 inline std::chrono::year_month_day day_at(double seconds) {
   return std::chrono::sys_days(std::chrono::days(static_cast<int>(std::floor(seconds / seconds_per_day))));

@@ -280,8 +280,8 @@ struct Figure {
     return svg.str();
   }
 
-  /// Writes the SVG file, whole or not at all.
-  void save(const std::filesystem::path& path) const { write_file(path, svg()); }
+  /// Writes the SVG file, whole or not at all. It replaces no file of another kind.
+  void save(const std::filesystem::path& path) const { write_file(path, svg(), svg_file); }
 };
 
 }  // namespace tseg::io

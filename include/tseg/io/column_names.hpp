@@ -1,9 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <string>
 #include <string_view>
 
 #include <tseg/io/text.hpp>
+#include <tseg/io/units.hpp>
 
 // What a header's words say about their columns.
 namespace tseg::io::detail {
@@ -13,9 +16,12 @@ inline std::string_view without_unit(std::string_view name) {
   return trim(name.substr(0, name.find_first_of("([")));
 }
 
-inline constexpr std::string_view time_units =
-    "s sec secs second seconds ms us µs ns millis min mins minute minutes h hr hrs hour hours d day days "
-    "year years";
+/// Whether the cell could stand in a row of units under the names.
+inline bool is_unit_cell(std::string_view cell) {
+  if (cell.starts_with('(') || cell.starts_with('[')) return true;
+  return (is_unit(cell) && without_unit(cell) == cell) ||
+         is_one_of(cell, "unit units yyyy-mm-dd hh:mm:ss utc");
+}
 
 enum class TimeName { no, maybe, surely };
 
@@ -44,20 +50,94 @@ inline bool names_row_numbers(std::string_view name) {
   return name.empty() || name == "Unnamed: 0" || is_one_of(name, "# index idx row record sample step no. nr");
 }
 
+/// The name's words, with a blank between them: "Sensor Id" for "SensorId" or "Sensor_Id (old)".
+inline std::string words_of(std::string_view name) {
+  std::string words;
+  char last = 0;
+  for (const char c : without_unit(name)) {
+    const bool capital_after_small = c != to_lower(c) && is_letter(last) && last == to_lower(last);
+    if (capital_after_small) words += ' ';
+    words += c == '_' || c == '-' || c == '.' ? ' ' : c;
+    last = c;
+  }
+  return words;
+}
+
+/// Whether each word of the name is in one of the lists, and at least one is in the first.
+inline bool is_made_of(std::string_view name, std::string_view heads, std::string_view others) {
+  const std::string words = words_of(name);
+  const auto is_head = [&](std::string_view word) { return is_one_of(word, heads); };
+  const auto is_foreign = [&](std::string_view word) {
+    return !word.empty() && !is_head(word) && !is_one_of(word, others);
+  };
+  return any_word(words, is_head) && !any_word(words, is_foreign);
+}
+
+/// Such as "end", "TIMESTAMP_START" or "period_to".
+inline bool names_start_or_end(std::string_view name) {
+  return is_made_of(name, "start begin from end stop finish to until",
+                    "time timestamp datetime date t ts epoch utc at period interval window s ms us ns");
+}
+
+/// What a series may run along in place of time.
+inline bool names_axis(std::string_view name) {
+  return is_one_of(without_unit(name), "x depth wavelength wavenumber chainage");
+}
+
+/// A number that stands for a thing, such as "id", "StationId" or "serial_no".
+inline bool names_identifier(std::string_view name) {
+  const std::string words = words_of(name);
+  return is_one_of(words.substr(words.rfind(' ') + 1), "id uid") ||
+         is_made_of(name, "serial", "no nr number");
+}
+
+/// What a row's readings come from. A column of that name may tell series apart, or hold the readings.
+inline bool names_source(std::string_view name) {
+  return is_made_of(
+      name,
+      "sensor device station site plant machine meter logger probe channel tag node host instance "
+      "asset turbine location series variable metric parameter measurement topic benchmark symbol "
+      "ticker store subject patient entity group key name",
+      "id no nr number code");
+}
+
+inline bool names_key(std::string_view name) { return names_source(name) || same_letters(name, "id"); }
+
+/// A field of a date or a clock that has a column of its own.
+struct CalendarField {
+  std::string_view names;
+  double least, most;
+};
+
+inline constexpr CalendarField year_field{"year yr yyyy jahr", 0, 9999};
+inline constexpr CalendarField quarter_field{"quarter qtr", 1, 4};
+inline constexpr CalendarField month_field{"month mon monat", 0, 12};
+inline constexpr CalendarField day_field{"day dom dayofmonth", 1, 31};
+inline constexpr CalendarField hour_field{"hour hr hh hourofday stunde", 0, 24};
+inline constexpr CalendarField minute_field{"minute", 0, 59};
+inline constexpr CalendarField minute_after_hour{"minute min", 0, 59};  // alone, "min" is a minimum
+inline constexpr CalendarField second_field{"second sec", 0, 60};
+inline constexpr std::array calendar_fields{year_field,
+                                            quarter_field,
+                                            month_field,
+                                            day_field,
+                                            hour_field,
+                                            minute_field,
+                                            second_field,
+                                            CalendarField{"week weekofyear isoweek", 0, 53},
+                                            CalendarField{"weekday dayofweek dow wday", 0, 7},
+                                            CalendarField{"day dayofyear doy yday", 0, 366}};
+
+/// Whether the name is the field's, in one word or several: "dayofweek" or "Day of week".
+inline bool names_field(std::string_view name, const CalendarField& field) {
+  std::string joined = words_of(name);
+  std::erase(joined, ' ');
+  return is_one_of(joined, field.names);
+}
+
 inline bool is_known_name(std::string_view name) {
   return time_name(name) == TimeName::surely || name == "t" ||
          is_one_of(without_unit(name), "sequence label begin end run curve value");
-}
-
-inline bool is_unit(std::string_view cell) {
-  const bool bracketed = cell.starts_with('(') || cell.starts_with('[');
-  const bool symbols =
-      cell.size() <= 12 && without_unit(cell) == cell &&
-      (cell.find_first_of("/%") != cell.npos || cell.starts_with("°") || cell.starts_with("µ"));
-  return bracketed || symbols || is_one_of(cell, time_units) ||
-         is_one_of(cell,
-                   "unit units m mm cm km g mg kg l ml v mv kv ma w kw mw kwh hz khz rpm pa kpa mpa hpa "
-                   "bar mbar psi c k degc degf deg rad n nm ppm db usd eur a.u. au yyyy-mm-dd hh:mm:ss utc");
 }
 
 }  // namespace tseg::io::detail

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <tseg/io/column_names.hpp>
@@ -51,17 +52,23 @@ class Columns {
 
   /// The column of that name, or else of that number from 1. Throws a message that lists the columns.
   Index column(std::string_view name_or_number) const {
-    if (const auto found = find(name_or_number)) return *found;
-    Index number = 0;
-    const char* end = name_or_number.data() + name_or_number.size();
-    if (std::from_chars(name_or_number.data(), end, number).ptr == end && number >= 1 && number <= cols()) {
-      return number - 1;
-    }
+    if (const auto found = named_or_numbered(name_or_number)) return *found;
     std::string known = has_header_ ? "" : "numbered 1 to " + std::to_string(cols()) + ", with no header";
     for (Index col = 0; has_header_ && col < std::min<Index>(cols(), 12); ++col) {
       known += (col > 0 ? ", " : "") + in_quotes(name(col)) + (col == 11 && cols() > 12 ? ", ..." : "");
     }
     detail::fail(file_, ": there is no column ", in_quotes(name_or_number), "; the columns are ", known);
+  }
+
+  /// The columns of a list of names, numbers and ranges of either, such as "2-9". A name goes before a range.
+  std::vector<Index> columns(const std::vector<std::string>& list) const {
+    std::vector<Index> all;
+    for (const std::string_view entry : list) {
+      const auto [first, last] = range(entry);
+      detail::require(first <= last, file_, ": the range of columns ", in_quotes(entry), " runs backwards");
+      for (Index col = first; col <= last; ++col) all.push_back(col);
+    }
+    return all;
   }
 
   /// Such as: data.csv, line 7, column 2 ("flow")
@@ -72,6 +79,23 @@ class Columns {
   }
 
  private:
+  std::optional<Index> named_or_numbered(std::string_view text) const {
+    if (const auto found = find(text)) return found;
+    Index number = 0;
+    const char* end = text.data() + text.size();
+    const bool whole = std::from_chars(text.data(), end, number).ptr == end;
+    return whole && number >= 1 && number <= cols() ? std::optional(number - 1) : std::nullopt;
+  }
+
+  std::pair<Index, Index> range(std::string_view text) const {
+    for (auto dash = text.find('-'); dash != text.npos && !find(text); dash = text.find('-', dash + 1)) {
+      const auto first = named_or_numbered(text.substr(0, dash));
+      const auto last = named_or_numbered(text.substr(dash + 1));
+      if (first && last) return {*first, *last};
+    }
+    return {column(text), column(text)};
+  }
+
   std::string file_;
   std::vector<std::string> names_;
   bool has_header_ = false;

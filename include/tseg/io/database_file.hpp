@@ -208,7 +208,8 @@ Json json_of(const ScenarioDatabase<Features, D>& database) {
           {"runs", std::move(runs)}};
 }
 
-/// Writes the file whole or not at all. Numbers keep every digit, so it reads back to the same answers.
+/// Writes the file whole or not at all, and replaces none of another kind. Numbers keep every digit, so it
+/// reads back to the same answers.
 template <class Features, class D>
 void write_database(const std::filesystem::path& path, const ScenarioDatabase<Features, D>& database) {
   const std::string text = json_text(json_of(database));
@@ -216,7 +217,7 @@ void write_database(const std::filesystem::path& path, const ScenarioDatabase<Fe
     detail::fail<TooLarge>("the database would exceed ", max_json_bytes >> 20,
                            " MB and could not be read back; use fewer curves, features or clusters");
   }
-  write_file(path, text);
+  write_file(path, text, database_file);
 }
 
 /// Reads a database of this or any earlier version. A user's own features or distance are not in the file, so

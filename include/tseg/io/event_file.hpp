@@ -54,7 +54,7 @@ inline std::vector<std::string> split_classes(std::string_view cell) {
 
 /// A date with no time of day lasts until the next midnight.
 inline Time end_of(Time time) {
-  return time.kind == Time::Kind::date ? Time{Time::Kind::date_time, time.whole + 86'400} : time;
+  return time.kind == Time::Kind::date ? Time{Time::Kind::date_time, time.whole + seconds_per_day} : time;
 }
 
 class EventFileBuilder {

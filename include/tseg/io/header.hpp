@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include <tseg/io/column_names.hpp>
+#include <tseg/io/numbered_names.hpp>
 #include <tseg/io/sample.hpp>
 
 namespace tseg::io::detail {
@@ -39,13 +41,18 @@ class HeaderFinder {
       const bool new_block = i > 0 && rows[i].line > rows[i - 1].last_line + 1 && !is_units(rows[i]);
       if (score > 0 && score + new_block >= best) best = score, names = i;
     }
-    if (!names && clean < rows.size() && is_numbered(clean)) names = clean;
+    if (!names && clean < rows.size()) {
+      const Numbering numbering = judge_numbering(std::span(rows).subspan(clean));
+      if (numbering == Numbering::names) names = clean;
+      may_be_names = numbering == Numbering::ambiguous;
+    }
     data = names ? *names + 1 : 0;
     while (data < clean && is_above_data(rows[data])) ++data;
   }
 
   std::optional<std::size_t> names;
   std::size_t data = 0;
+  bool may_be_names = false;  ///< The first row of data.
 
  private:
   std::size_t next_row(std::size_t from) const {
@@ -98,7 +105,7 @@ class HeaderFinder {
   }
 
   bool is_units(const SampleRow& row) const {
-    const auto units = static_cast<std::size_t>(std::ranges::count_if(row.cells, is_unit));
+    const auto units = static_cast<std::size_t>(std::ranges::count_if(row.cells, is_unit_cell));
     return units > 0 && 2 * units >= static_cast<std::size_t>(std::ranges::count(row.kinds, CellKind::word));
   }
 
@@ -126,18 +133,6 @@ class HeaderFinder {
         i > 0 && names == i - 1 && !rows_[i - 1].comment && rows_[i - 1].last_line + 1 == row.line;
     if (under_names && is_units(row) && !known) return 0;
     return 3 + (fits ? 2 : 0) + (words == data_columns_.size() ? 4 : 0) + (known ? 1 : 0);
-  }
-
-  /// The names 0, 1, 2, ... that a data frame gives its columns by default.
-  bool is_numbered(std::size_t i) const {
-    const auto& cells = rows_[i].cells;
-    const std::size_t unnamed = cells[0].empty() ? 1 : 0, below = next_row(i + 1);
-    for (std::size_t k = unnamed; k < cells.size(); ++k) {
-      if (cells[k] != std::to_string(k - unnamed)) return false;
-    }
-    if (below == rows_.size() || cells.size() < 2) return false;
-    return unnamed == 1 ? rows_[below].cells[0] == "0"
-                        : rows_[below].cells[0].find('.') != std::string::npos && cells.size() > 2;
   }
 
   bool is_above_data(const SampleRow& row) const {

@@ -1,81 +1,18 @@
 #pragma once
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 
-#include <iconv.h>
-
+#include <tseg/io/decoder.hpp>
 #include <tseg/io/input.hpp>
 #include <tseg/io/limits.hpp>
 #include <tseg/io/read_options.hpp>
 #include <tseg/io/text.hpp>
 
 namespace tseg::io::detail {
-
-/// Turns an input's bytes into UTF-8, a chunk at a time.
-class Decoder {
- public:
-  explicit Decoder(const std::string& encoding) : from_utf8_(is_one_of(encoding, "utf-8 utf8")) {
-    iconv_t opened = ::iconv_open("UTF-8", encoding.c_str());
-    require(reinterpret_cast<std::intptr_t>(opened) != -1, "--encoding ", in_quotes(encoding),
-            " is unknown; `iconv -l` lists the names");
-    converter_.reset(opened);
-  }
-
-  /// Appends the next chunk, up to the first bytes that are not text. Returns false at the end.
-  bool append(Input& input, std::string& text) {
-    std::size_t size = input.read(raw_.data() + held_, raw_.size() - held_);
-    if (size == 0) {
-      broken_ = held_ > 0;
-      return false;
-    }
-    size += held_;
-    const std::size_t start = text.size();
-    if (from_utf8_ && is_ascii({raw_.data(), size})) {
-      text.append(raw_, 0, size);
-    } else {
-      std::size_t room = 16 * size;
-      text.resize(start + room);
-      char *from = raw_.data(), *to = text.data() + start;
-      broken_ = ::iconv(converter_.get(), &from, &size, &to, &room) == std::string::npos && errno != EINVAL;
-      text.resize(text.size() - room);
-      std::char_traits<char>::move(raw_.data(), from, held_ = size);
-    }
-    if (const auto null = text.find('\0', start); null != text.npos) {
-      text.resize(null);
-      broken_ = true;
-    }
-    return !broken_;
-  }
-
-  bool broken() const { return broken_; }
-
- private:
-  static bool is_ascii(std::string_view bytes) {
-    std::uint64_t bits = 0, word = 0;
-    for (; bytes.size() >= sizeof word; bytes.remove_prefix(sizeof word)) {
-      bytes.copy(reinterpret_cast<char*>(&word), sizeof word);
-      bits |= word;
-    }
-    for (const char byte : bytes) bits |= static_cast<unsigned char>(byte);
-    return (bits & 0x8080'8080'8080'8080) == 0;
-  }
-
-  struct Close {
-    void operator()(iconv_t converter) const { ::iconv_close(converter); }
-  };
-
-  std::unique_ptr<std::remove_pointer_t<iconv_t>, Close> converter_;
-  std::string raw_ = std::string(1 << 16, '\0');
-  std::size_t held_ = 0;  // bytes of a character that the last chunk cut
-  bool from_utf8_, broken_ = false;
-};
 
 /// The lines of an input as they arrive, in UTF-8, whatever ends them.
 class Lines {
@@ -138,9 +75,7 @@ class Lines {
   [[gnu::noinline]] bool load() {
     if (!source_) return false;
     if (source_->decoder.broken()) {
-      fail(name_, ", line ", number_ + 1, ": this is not ", printable(source_->options.encoding),
-           " text; save the file as CSV in UTF-8, or name its encoding, such as --encoding windows-1252 or "
-           "--encoding utf-16");
+      fail(name_, ", line ", number_ + 1, ": ", advice_on_binary(name_, source_->options.encoding));
     }
     text_.erase(0, begin_);
     end_ -= std::exchange(begin_, 0);

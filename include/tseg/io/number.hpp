@@ -10,6 +10,7 @@
 #include <fast_float/fast_float.h>
 
 #include <tseg/io/text.hpp>
+#include <tseg/io/units.hpp>
 
 namespace tseg::io::detail {
 
@@ -76,14 +77,27 @@ inline std::optional<double> parse_number(std::string_view cell, char decimal) {
   return negative ? -value : value;
 }
 
+/// How a column writes its numbers: 20.1, 20.1 °C, or True and False for 1 and 0.
+enum class Notation { plain, with_unit, truth };
+
+/// The cell without what the notation adds to a number.
+inline std::string_view bare_number(std::string_view cell, Notation notation) {
+  if (notation == Notation::truth)
+    return same_letters(cell, "true") ? "1" : same_letters(cell, "false") ? "0" : cell;
+  const Quantity quantity = notation == Notation::with_unit ? split_unit(cell) : Quantity{};
+  return quantity.unit.empty() ? cell : quantity.number;
+}
+
 /// Why a cell could not be read: the rest of a sentence that begins with the cell. Null if it could.
 using Fault = const char*;
 
-/// Reads one column's numbers. The first that shows a decimal mark settles it for the rest.
+/// Reads one column's numbers. The first that shows a decimal mark, or a unit, settles it for the rest.
 struct NumberParser {
   char decimal = 0;           ///< 0 until it is known.
   bool doubts_point = false;  ///< Whether 1.234 may well be over a thousand.
   bool doubts_comma = true;   ///< The same for 1,234.
+  Notation notation = Notation::plain;
+  std::string unit;
 
   static constexpr Fault not_a_number = "is not a number; correct it, or name it with --missing";
 
@@ -96,9 +110,21 @@ struct NumberParser {
   }
 
  private:
+  /// Returns false if the cell has another unit than those before it. "1 day" and "2 days" have the same.
+  bool take_off_notation(std::string_view& cell) {
+    std::string_view own = notation == Notation::with_unit ? split_unit(cell).unit : "";
+    if (own.size() > 3) strip_suffix(own, "s");
+    if (unit.empty()) unit = own;
+    cell = bare_number(cell, notation);
+    return own.empty() || own == unit;
+  }
+
   [[gnu::noinline]] Fault read_unusual(std::string_view cell, double& value) {
     value = NAN;
     if (is_missing_mark(cell)) return nullptr;
+    if (notation != Notation::plain && !take_off_notation(cell)) {
+      return "has another unit than its column; convert it, or leave the column out with --exclude";
+    }
     const auto by_point = parse_number(cell, '.'), by_comma = parse_number(cell, ',');
     if (!by_point && !by_comma) return not_a_number;
     if (decimal == 0 && by_point != by_comma) {

@@ -2,6 +2,8 @@
 
 #include <cerrno>
 #include <filesystem>
+#include <fstream>
+#include <optional>
 #include <random>
 #include <string>
 #include <string_view>
@@ -55,17 +57,26 @@ inline int replace_file(const std::filesystem::path& target, std::string_view co
   return error;
 }
 
+/// Standard output or standard error, if it goes to that file.
+inline std::optional<int> standard_stream(const struct stat& file) {
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    struct stat open{};
+    if (::fstat(stream, &open) == 0 && open.st_dev == file.st_dev && open.st_ino == file.st_ino)
+      return stream;
+  }
+  return {};
+}
+
+[[noreturn]] inline void fail_to_write(const std::filesystem::path& path, int error) {
+  fail<Error>("cannot write ", printable(path.string()), ": ", std::generic_category().message(error));
+}
+
 inline int write_to(const std::filesystem::path& path, std::string_view content) {
   struct stat old{};
   if (::stat(path.c_str(), &old) != 0) {
     return errno == ENOENT ? replace_file(link_target(path), content, nullptr) : errno;
   }
-  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
-    struct stat open{};
-    if (::fstat(stream, &open) == 0 && open.st_dev == old.st_dev && open.st_ino == old.st_ino) {
-      return write_all(stream, content) ? 0 : errno;
-    }
-  }
+  if (const auto stream = standard_stream(old)) return write_all(*stream, content) ? 0 : errno;
   if (S_ISREG(old.st_mode)) {
     return ::access(path.c_str(), W_OK) == 0 ? replace_file(link_target(path), content, &old) : errno;
   }
@@ -73,16 +84,65 @@ inline int write_to(const std::filesystem::path& path, std::string_view content)
   return file < 0 ? errno : close_after(write_all(file, content), file);
 }
 
+inline std::string top_of(const std::filesystem::path& path) {
+  std::string top(1 << 16, '\0');
+  std::ifstream file(path, std::ios::binary);
+  if (!file) fail_to_write(path, errno);
+  file.read(top.data(), std::ssize(top));
+  top.resize(static_cast<std::size_t>(file.gcount()));
+  return top;
+}
+
 }  // namespace detail
+
+/// A kind of file that tseg writes.
+struct FileKind {
+  const char* name;                      ///< With its article, for messages.
+  bool (*begins)(std::string_view top);  ///< Whether a file that begins so is of this kind.
+};
+
+/// Its first element, after any declaration and comments, is `svg`.
+inline constexpr FileKind svg_file{"an SVG file", [](std::string_view top) {
+                                     const auto opens_element = [](char first, char second) {
+                                       return first == '<' && detail::is_letter(second);
+                                     };
+                                     const std::string_view element(
+                                         std::ranges::adjacent_find(top, opens_element), top.end());
+                                     return top.starts_with('<') && element.starts_with("<svg");
+                                   }};
+
+inline constexpr FileKind database_file{
+    "a scenario database",
+    [](std::string_view top) { return top.starts_with('{') && top.find("\"tseg scenarios\"") != top.npos; }};
+
+/// Whether a write to the path only passes bytes on: to a pipe, a terminal or the program's own output.
+inline bool is_stream(const std::filesystem::path& path) {
+  struct stat status{};
+  if (::stat(path.c_str(), &status) != 0) return false;
+  return S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode) || detail::standard_stream(status).has_value();
+}
+
+/// Throws unless writing a file of that kind to the path would lose nothing but an older file of that kind.
+inline void check_replaceable(const std::filesystem::path& path, const FileKind& kind) {
+  std::error_code unreachable;  // the write will say why
+  if (!std::filesystem::exists(path, unreachable) || is_stream(path)) return;
+  if (std::filesystem::is_directory(path, unreachable)) detail::fail_to_write(path, EISDIR);
+  const std::string top = detail::top_of(path);
+  detail::require(top.empty() || kind.begins(top), "will not replace ", printable(path.string()),
+                  ", which is not ", kind.name, "; choose another name, or remove it first");
+}
 
 /// Writes a file whole or not at all: after an `Error`, what was there is unchanged. A file that is replaced
 /// keeps its permissions, and a symbolic link stays a link. Devices, pipes and the program's own standard
 /// output cannot be replaced, so they are written to.
 inline void write_file(const std::filesystem::path& path, std::string_view content) {
-  if (const int error = detail::write_to(path, content)) {
-    detail::fail<Error>("cannot write ", printable(path.string()), ": ",
-                        std::generic_category().message(error));
-  }
+  if (const int error = detail::write_to(path, content)) detail::fail_to_write(path, error);
+}
+
+/// The same, but it replaces no file of another kind.
+inline void write_file(const std::filesystem::path& path, std::string_view content, const FileKind& kind) {
+  check_replaceable(path, kind);
+  write_file(path, content);
 }
 
 }  // namespace tseg::io

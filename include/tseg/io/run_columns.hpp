@@ -17,6 +17,7 @@ struct RunLayout {
   std::string run, curve, scenario;
   SeriesColumns series;      ///< The time, and the values. Each column of values makes curves of its own.
   bool with_classes = true;  ///< If not, the class column is passed over.
+  bool utc = false;          ///< As in `SeriesRows`.
 };
 
 namespace detail {
@@ -26,19 +27,19 @@ inline std::optional<Index> find_run_role(const Columns& columns, const std::str
                                           std::string_view usual) {
   if (same_letters(asked, "none")) return {};
   if (!asked.empty()) return columns.column(asked);
-  for (std::size_t begin = 0, end = 0; begin < usual.size(); begin = end + 1) {
-    end = std::min(usual.find(' ', begin), usual.size());
+  std::optional<Index> found;
+  any_word(usual, [&](std::string_view name) {
     for (const char* suffix : {"", "_id", " id", "id", "_name", " name"}) {
-      if (const auto found = columns.find(std::string(usual.substr(begin, end - begin)) + suffix))
-        return found;
+      if (!found) found = columns.find(std::string(name) + suffix);
     }
-  }
-  return {};
+    return found.has_value();
+  });
+  return found;
 }
 
 struct RunRoles {
-  std::optional<Index> run, curve, scenario, time;
-  std::vector<std::pair<Index, char>> time_parts;
+  std::optional<Index> run, curve, scenario;
+  std::optional<StampColumns> time;
   std::vector<Index> values;
   std::vector<std::string> left_out;
 
@@ -48,7 +49,7 @@ struct RunRoles {
         scenario(find_run_role(table, layout.scenario, "class scenario agent label treatment")) {
     SeriesColumns series = layout.series;
     if (is_long_without_header(table) && !run && !curve && series.time.empty() && series.columns.empty()) {
-      run = 0, curve = 1, time = table.cols() - 2, values = {table.cols() - 1};
+      run = 0, curve = 1, time = {table.cols() - 2}, values = {table.cols() - 1};
       if (table.cols() == 5) scenario = 2;
       return;
     }
@@ -56,15 +57,13 @@ struct RunRoles {
       series.columns = {table.header(*value)};
     const Roles found(table, series);
     time = found.time;
-    time_parts = found.time_parts;
     for (Index col = 0; col < table.cols(); ++col) {
       if (col == run || col == curve || col == scenario) continue;
-      const Roles::Role role = found.of[static_cast<std::size_t>(col)];
+      const Role role = found.of(col);
       const bool is_value =
-          role == Roles::Role::value && (!series.columns.empty() || !is_temperature(table, col, found));
+          role == Role::value && (!series.columns.empty() || !is_temperature(table, col, found));
       if (is_value) values.push_back(col);
-      if (!is_value && role != Roles::Role::time && role != Roles::Role::empty)
-        left_out.push_back(table.name(col));
+      if (!is_value && role != Role::time && role != Role::empty) left_out.push_back(table.name(col));
     }
     require(!values.empty(), table.file(),
             ": there is no column of values; the columns must be run, curve, class, ",

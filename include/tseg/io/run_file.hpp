@@ -4,13 +4,16 @@
 #include <cmath>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include <tseg/io/row_order.hpp>
 #include <tseg/io/run_columns.hpp>
 #include <tseg/io/table.hpp>
+#include <tseg/io/time_column.hpp>
 #include <tseg/scenario/run.hpp>
 
 namespace tseg::io {
@@ -24,7 +27,8 @@ namespace detail {
 
 class RunFileBuilder {
  public:
-  RunFileBuilder(const Table& table, const RunLayout& layout) : table_(table), roles_(table, layout) {
+  RunFileBuilder(const Table& table, const RunLayout& layout)
+      : table_(table), roles_(table, layout), utc_(layout.utc) {
     if (!layout.with_classes) roles_.scenario.reset();
     if (roles_.time) read_times();
     for (const Index col : roles_.values) values_.push_back(table.numbers(col));
@@ -53,19 +57,10 @@ class RunFileBuilder {
 
  private:
   void read_times() {
-    const auto stamp = [&](Index row) {
-      std::string text(table_.text(row, *roles_.time));
-      for (const auto& [col, glue] : roles_.time_parts) (text += glue) += table_.text(row, col);
-      return text;
-    };
-    TimeParser parser = table_.time_parser(*roles_.time);
-    for (Index row = 0; row < table_.rows(); ++row) parser.learn(stamp(row));
-    for (Index row = 0; row < table_.rows(); ++row) {
-      const Fault fault = parser.read(stamp(row), times_.emplace_back());
-      if (fault != nullptr) table_.fail(row, *roles_.time, in_quotes(stamp(row)), ' ', fault);
-      if (times_.back().missing())
-        table_.fail(row, *roles_.time, "the time is missing; fill it in, or give --time none");
-    }
+    TimeColumn& column = time_column_.emplace(table_, *roles_.time);
+    std::vector<std::string_view> cells;
+    for (Index row = 0; row < table_.rows(); ++row)
+      times_.push_back(column.parse(table_, table_.cells(row, cells), table_.line(row)));
   }
 
   /// The rows that share each name in the column, in the order in which the names appear.
@@ -103,20 +98,21 @@ class RunFileBuilder {
     return std::string(found);
   }
 
-  /// A clock that falls by most of a day from one row to the next has passed midnight.
   void sort_by_time(std::vector<Index>& rows) {
     if (!roles_.time) return;
-    constexpr Index day = 86'400;
-    for (Index i = 1, days = 0; i < std::ssize(rows) && times_[rows[i]].kind == Time::Kind::clock; ++i) {
-      Time& time = times_[rows[i]];
-      const double before = times_[rows[i - 1]].value() - static_cast<double>(days * day);
-      days += before < day && before - time.value() > 0.75 * day;
-      time.whole += days * day;
+    const Time origin = times_[rows[0]].kind == Time::Kind::clock ? Time{} : times_[rows[0]];
+    std::vector<double> times;
+    for (const Index row : rows) times.push_back(times_[row].since(origin));
+    const RowOrder order(times, time_column_->clock(utc_, origin));
+    const std::vector<Index> given = rows;
+    for (Index rank = 0; rank < std::ssize(rows); ++rank) {
+      rows[rank] = given[order.row(rank)];
+      Time& time = times_[rows[rank]];
+      time.whole += std::llround(times[rank] - time.since(origin));  // what the clock jumped
     }
-    std::ranges::sort(rows, [&](Index a, Index b) { return a < b ? !is_before(b, a) : is_before(a, b); });
     for (std::size_t i = 1, repeats = 0; i < rows.size(); ++i) {
       if (is_before(rows[i - 1], rows[i]) || 3 * ++repeats <= rows.size()) continue;
-      table_.fail(rows[i], *roles_.time,
+      table_.fail(rows[i], roles_.time->first,
                   "this curve has many times twice; if it is several curves, name the columns ",
                   "that tell them apart with --run and --curve");
     }
@@ -145,6 +141,8 @@ class RunFileBuilder {
 
   const Table& table_;
   RunRoles roles_;
+  bool utc_;
+  std::optional<TimeColumn> time_column_;
   std::vector<Time> times_;
   std::vector<std::vector<double>> values_;
 };

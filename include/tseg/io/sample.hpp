@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,7 +18,8 @@ namespace tseg::io::detail {
 
 enum class CellKind { missing, number, stamp, word };
 
-inline CellKind kind_of(std::string_view cell) {
+inline CellKind kind_of(std::string_view cell, Notation notation = Notation::plain) {
+  cell = bare_number(cell, notation);
   if (cell.size() <= 15 && std::ranges::count(cell, '.') == 3 && is_digit(cell[0]) &&
       cell.find(':') == cell.npos) {
     return CellKind::word;  // such as 192.168.100.200
@@ -47,6 +49,48 @@ struct SampleRow {
   }
 };
 
+/// A notation counts if most cells of the column have it, and few others are words. So a name such as "10 m"
+/// stays a word, as do the seats "1A" to "9C".
+inline Notation notation_of(std::span<const SampleRow> rows, std::size_t col) {
+  Index truths = 0, quantities = 0, plain = 0, words = 0;
+  for (const SampleRow& row : rows) {
+    if (row.comment || col >= row.cells.size()) continue;
+    const std::string& cell = row.cells[col];
+    const auto is_in = [&](Notation notation) {
+      const std::string_view number = bare_number(cell, notation);
+      return number != cell && kind_of(number) == CellKind::number;
+    };
+    if (row.kinds[col] == CellKind::missing) continue;
+    if (row.kinds[col] == CellKind::stamp || (!is_letter(cell[0]) && parse_number(cell, '.'))) {
+      ++plain;
+    } else if (is_in(Notation::truth)) {
+      ++truths;
+    } else if (is_in(Notation::with_unit)) {
+      ++quantities;
+    } else {
+      ++(row.kinds[col] == CellKind::word ? words : plain);
+    }
+  }
+  constexpr Index words_above_data = 3;
+  const Index most = std::max(truths, quantities);
+  if (most <= plain || most < words || words > words_above_data + most / 10) return Notation::plain;
+  return truths > quantities ? Notation::truth : Notation::with_unit;
+}
+
+/// Takes the words that are numbers in their column's notation as numbers.
+inline void apply_notations(std::vector<SampleRow>& rows) {
+  for (std::size_t col = 0; !rows.empty() && col < rows[rows.size() / 2].cells.size(); ++col) {
+    const auto has_word = [col](const SampleRow& row) {
+      return col < row.kinds.size() && row.kinds[col] == CellKind::word;
+    };
+    if (std::ranges::none_of(rows.begin() + std::ssize(rows) / 2, rows.end(), has_word)) continue;
+    const Notation notation = notation_of(rows, col);
+    for (SampleRow& row : rows) {
+      if (notation != Notation::plain && has_word(row)) row.kinds[col] = kind_of(row.cells[col], notation);
+    }
+  }
+}
+
 /// The rows of `lines` that are not blank. A comment is split too, since it may be the header.
 inline std::vector<SampleRow> sample_rows(Lines lines, Dialect dialect,
                                           const std::vector<std::string>& missing) {
@@ -73,6 +117,7 @@ inline std::vector<SampleRow> sample_rows(Lines lines, Dialect dialect,
     }
     if (row.filled() > 0 || (row.quoted && row.cells.size() == 1)) rows.push_back(std::move(row));
   }
+  apply_notations(rows);
   return rows;
 }
 
@@ -138,7 +183,7 @@ inline Pairs judge_pairs(const std::vector<SampleRow>& rows) {
     lone = lone || row.cells.size() == 1;
     if (row.cells.size() == 1) continue;
     const std::string& fraction = row.cells[1];
-    if (fraction.empty() || !std::ranges::all_of(fraction, is_digit)) return Pairs::columns;
+    if (!is_digits(fraction)) return Pairs::columns;
     ++count;
     long_fractions += fraction.size() > 1;
     leading_zero = leading_zero || (fraction.size() > 1 && fraction[0] == '0') || row.cells[0] == "-0";

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <tseg/io/axis.hpp>
+#include <tseg/io/text.hpp>
 
 namespace tseg::io {
 
@@ -13,7 +14,9 @@ struct SeriesInfo {
     std::string name, reason;
   };
 
+  std::string file;                ///< As messages name it.
   std::vector<std::string> names;  ///< Of the channels.
+  std::vector<Index> columns;      ///< Of the channels in the file, from 0.
   Index inputs = 0;                ///< How many of the last channels are inputs.
   std::string time_name;           ///< Empty if there is no time column.
   bool dates = false;              ///< Times are then seconds.
@@ -26,6 +29,16 @@ struct SeriesInfo {
   std::vector<std::string> notes;  ///< Sentences on lines that were passed over.
 
   bool has_time() const { return !time_name.empty(); }
+
+  /// The message of an error about a row of this series, with that row's line in the file as its place.
+  std::string explain(const Error& error, Index line) const {
+    std::string place = detail::message_of(file, ", line ", line);
+    if (const auto channel = error.place() ? error.place()->column : std::nullopt;
+        channel && *channel < std::ssize(names)) {
+      place += detail::message_of(", column ", columns[*channel] + 1, " (", in_quotes(names[*channel]), ')');
+    }
+    return place.append(": ").append(error.cause());
+  }
 
   /// For plotting against the times, or against row numbers if there are none.
   Axis time_axis() const {

@@ -6,91 +6,94 @@
 #include <vector>
 
 #include <tseg/io/column_names.hpp>
+#include <tseg/io/column_profile.hpp>
+#include <tseg/io/stamp_columns.hpp>
 #include <tseg/io/table.hpp>
 
-// Which column of a table is the time, and which are values.
 namespace tseg::io::detail {
 
-/// What a column holds in the first rows.
-struct Profile {
-  Index numbers = 0, dates = 0, clocks = 0, words = 0;
-  Index rises = 0, falls = 0;
-  bool has_time_of_day = false;
-
-  bool is_empty() const { return numbers + dates + clocks + words == 0; }
-  bool is_numeric() const { return numbers > 0 && numbers >= dates + clocks + words; }
-  bool is_dated() const { return !is_numeric() && dates > 0 && dates >= clocks + words; }
-  bool is_clock() const { return !is_numeric() && clocks > dates + words; }
-
-  /// Nearly, so that a stamp out of place is an error and does not turn the time into a value.
-  bool is_ordered() const {
-    return rises + falls > 0 && 9 * std::min(rises, falls) <= std::max(rises, falls);
-  }
+enum class Role {
+  value,
+  time,
+  group,
+  other_time,
+  calendar,
+  row_numbers,
+  identifier,
+  not_chosen,
+  text,
+  empty
 };
 
-inline Profile profile_of(const Table& head, Index col) {
-  Profile profile;
-  TimeParser parser = head.time_parser(col);
-  std::optional<Time> last;
-  for (Index row = 0; row < head.rows(); ++row) {
-    const std::string_view cell = head.text(row, col);
-    const CellKind kind = kind_of(cell);
-    profile.words += kind == CellKind::word;
-    if (kind == CellKind::stamp) {
-      const auto [date, clock] = split_stamp(cell);
-      ++(date.empty() ? profile.clocks : profile.dates);
-      profile.has_time_of_day = profile.has_time_of_day || !clock.empty();
-    }
-    profile.numbers += kind == CellKind::number;
-    Time time;
-    if (kind != CellKind::number || parser.read(cell, time) != nullptr) continue;
-    profile.rises += last && time.since(*last) > 0;
-    profile.falls += last && time.since(*last) < 0;
-    last = time;
-  }
-  return profile;
-}
-
-struct Roles {
-  enum class Role { value, time, other_time, row_numbers, not_chosen, text, empty };
-
-  std::vector<Role> of;
+/// Which column of a table is the time, which are values, and why the rest are neither.
+class Roles {
+ public:
   std::vector<Index> values;  ///< In the order asked for, with the inputs last.
-  std::optional<Index> time;
-  /// Columns that complete the time, such as a clock beside a date, and the character that joins each to it.
-  std::vector<std::pair<Index, char>> time_parts;
+  Index inputs = 0;
+  std::vector<Index> by;
+  std::optional<StampColumns> time;
 
-  Roles(const Table& head, const SeriesColumns& asked)
-      : of(static_cast<std::size_t>(head.cols()), Role::not_chosen) {
-    std::vector<Index> inputs;
-    for (const auto& name : asked.columns) values.push_back(claim(head, head.column(name), Role::value));
-    for (const auto& name : asked.inputs) inputs.push_back(claim(head, head.column(name), Role::value));
-    for (Index col = 0; col < head.cols(); ++col) profiles_.push_back(profile_of(head, col));
-
+  Roles(const Table& head, const SeriesColumns& asked) : roles_(static_cast<std::size_t>(head.cols())) {
+    by = claim_all(head, head.columns(asked.group_columns()), Role::group);
     const bool timeless = same_letters(asked.time, "none");
-    if (!timeless) time = asked.time.empty() ? find_time(head, !values.empty()) : head.column(asked.time);
-    if (time) {
-      claim(head, *time, Role::time);
-      if (asked.time.empty()) find_month_and_day(head);
-      find_clock(head);
+    if (!timeless && !asked.time.empty()) time = {claim(head, head.column(asked.time), Role::time)};
+    const std::vector<Index> excluded = head.columns(asked.exclude);
+    values = head.columns(asked.columns);
+    std::erase_if(values, [&](Index col) { return std::ranges::count(excluded, col) > 0; });
+    require(values.empty() == asked.columns.empty(), head.file(), ": --exclude leaves none of --columns");
+    claim_all(head, values, Role::value);
+    const std::vector<Index> input_columns = claim_all(head, head.columns(asked.inputs), Role::value);
+    for (const Index col : excluded) {
+      if (is_free(col)) claim(head, col, Role::not_chosen);
     }
-    for (Index col = 0; col < head.cols() && asked.columns.empty(); ++col) {
-      if (role(col) == Role::not_chosen) role(col) = default_role(head, col);
-      if (role(col) == Role::value && std::ranges::count(inputs, col) == 0) values.push_back(col);
-    }
-    values.insert(values.end(), inputs.begin(), inputs.end());
+
+    const std::vector<bool> restarts = find_restarts(head, by);
+    for (Index col = 0; col < head.cols(); ++col) profiles_.push_back(profile_of(head, col, restarts));
+    if (!timeless && !time) find_time(head);
+    if (time) find_time_of_day(head);
+    if (asked.columns.empty()) take_the_rest(head);
+    values.insert(values.end(), input_columns.begin(), input_columns.end());
+    inputs = std::ssize(input_columns);
   }
 
-  Role& role(Index col) { return of[static_cast<std::size_t>(col)]; }
-
- private:
+  Role of(Index col) const { return roles_[static_cast<std::size_t>(col)].value_or(Role::not_chosen); }
   const Profile& profile(Index col) const { return profiles_[static_cast<std::size_t>(col)]; }
 
+ private:
+  /// A better sign of the time is greater.
+  enum class Rank {
+    none,
+    axis,
+    row_numbers,
+    unread,
+    hinted,
+    clock,
+    named,
+    year,
+    dated,
+    dated_hinted,
+    dated_named
+  };
+
+  bool is_free(Index col) const { return !roles_[static_cast<std::size_t>(col)]; }
+
   Index claim(const Table& head, Index col, Role as) {
-    require(role(col) == Role::not_chosen, head.file(), ": ", in_quotes(head.name(col)),
-            " is named twice among --time, --columns and --inputs");
-    role(col) = as;
+    require(is_free(col), head.file(), ": ", in_quotes(head.name(col)),
+            " is named twice among --time, --columns, --inputs and --by");
+    roles_[static_cast<std::size_t>(col)] = as;
     return col;
+  }
+
+  std::vector<Index> claim_all(const Table& head, std::vector<Index> cols, Role as) {
+    for (const Index col : cols) claim(head, col, as);
+    return cols;
+  }
+
+  std::optional<Index> find_field(const Table& head, const CalendarField& field) const {
+    for (Index col = 0; col < head.cols(); ++col) {
+      if (is_free(col) && names_field(head.header(col), field)) return col;
+    }
+    return {};
   }
 
   bool counts_rows(const Table& head, Index col) const {
@@ -98,80 +101,133 @@ struct Roles {
            (col == 0 || !head.header(col).empty()) && profile(col).is_ordered();
   }
 
-  /// 0 if the column is not a time.
-  int rank_as_time(const Table& head, Index col) const {
+  Rank rank_as_time(const Table& head, Index col) const {
     const Profile& holds = profile(col);
-    const TimeName name = time_name(head.header(col));
-    const int named = name == TimeName::surely ? 2 : name == TimeName::maybe ? 1 : 0;
-    if (holds.is_dated()) return 8 + named;
+    const std::string& header = head.header(col);
+    const TimeName name = time_name(header);
+    if (holds.is_dated() || (holds.is_packed() && name == TimeName::surely)) {
+      return name == TimeName::surely  ? Rank::dated_named
+             : name == TimeName::maybe ? Rank::dated_hinted
+                                       : Rank::dated;
+    }
     // The year goes before its month and day, even if it never changes.
-    if (same_letters(head.header(col), "year") && holds.is_numeric() && holds.falls * holds.rises == 0 &&
-        has_month_)
-      return 7;
-    if (holds.is_clock()) return 5 + std::min(named, 1);
+    if (names_field(header, year_field) && holds.is_numeric() && holds.falls * holds.rises == 0 &&
+        (find_field(head, month_field) || find_field(head, quarter_field))) {
+      return Rank::year;
+    }
+    if (holds.is_clock()) return name == TimeName::no ? Rank::clock : Rank::named;
     // Even with stamps that cannot be read, which is then an error.
-    if (name == TimeName::surely && !holds.is_empty()) return holds.is_numeric() ? 6 : 3;
-    if (name == TimeName::maybe && holds.is_numeric() && holds.is_ordered())
-      return head.header(col) == "T" && col > 0 ? 0 : 4;
-    if (head.has_header()) return counts_rows(head, col) ? 2 : 0;
-    return col == 0 && holds.is_numeric() && holds.rises == holds.numbers - 1 && holds.rises > 0 ? 1 : 0;
+    if (name == TimeName::surely && !holds.is_empty()) return holds.is_numeric() ? Rank::named : Rank::unread;
+    if (!holds.is_numeric()) return Rank::none;
+
+    // The top of a table of very many series shows only their first stamp.
+    const bool one_stamp = holds.repeats + 1 >= file_lookahead && col < 2;
+    const bool hinted = name == TimeName::maybe && !(header == "T" && col > 0);
+    if (hinted && (holds.is_ordered() || one_stamp)) return Rank::hinted;
+    if (holds.is_ordered() && (holds.is_packed() || names_start_or_end(header))) return Rank::unread;
+    if (counts_rows(head, col)) return Rank::row_numbers;
+    const bool is_axis = head.has_header()
+                             ? names_axis(header) && holds.is_ordered() && holds.rises * holds.falls == 0
+                             : holds.rises == holds.numbers - 1 && holds.rises > 0;
+    return is_axis && is_first_number(col) ? Rank::axis : Rank::none;
   }
 
-  std::optional<Index> find_time(const Table& head, bool has_values) {
-    std::optional<Index> best;
-    has_month_ = unclaimed(head, "month").has_value();
-    Index candidates = 0;
-    int best_rank = 0;
+  bool is_first_number(Index col) const {
+    for (Index before = 0; before < col; ++before) {
+      if (of(before) != Role::group && (profile(before).is_numeric() || by.empty())) return false;
+    }
+    return true;
+  }
+
+  void find_time(const Table& head) {
+    Index best = 0, candidates = 0;
+    Rank best_rank = Rank::none;
     for (Index col = 0; col < head.cols(); ++col) {
-      if (role(col) != Role::not_chosen) continue;
+      if (!is_free(col)) continue;
       candidates += profile(col).numbers > 0 || (profile(col).is_empty() && !head.header(col).empty());
-      if (const int rank = rank_as_time(head, col); rank > best_rank) best = col, best_rank = rank;
+      const Rank rank = rank_as_time(head, col);
+      if (rank <= best_rank) continue;
+      best = col;
+      best_rank = rank;
     }
+    if (best_rank == Rank::none) return;
     // The only numbers are the values, whatever their name.
-    const bool alone = best && profile(*best).is_numeric() && candidates == 1 && !has_values;
-    return alone && (head.cols() == 1 || (best_rank == 4 && *best > 0)) ? std::nullopt : best;
-  }
-
-  std::optional<Index> unclaimed(const Table& head, std::string_view name) {
-    for (Index col = 0; col < head.cols(); ++col) {
-      if (role(col) == Role::not_chosen && same_letters(head.header(col), name)) return col;
-    }
-    return {};
-  }
-
-  void find_month_and_day(const Table& head) {
-    if (!same_letters(head.header(*time), "year") || !profile(*time).is_numeric()) return;
-    for (const char* name : {"month", "day"}) {
-      const auto col = unclaimed(head, name);
-      if (!col) return;
-      time_parts.emplace_back(claim(head, *col, Role::time), '-');
+    const bool alone = profile(best).is_numeric() && candidates == 1 && values.empty();
+    const bool doubtful = best_rank == Rank::axis || (best_rank <= Rank::hinted && best > 0);
+    if (alone && (head.cols() == 1 || doubtful)) return;
+    time = {claim(head, best, Role::time)};
+    if (!names_field(head.header(best), year_field) || !profile(best).is_numeric()) return;
+    if (join(head, find_field(head, month_field), '-')) {
+      join(head, find_field(head, day_field), '-');
+    } else if (const auto quarter = find_field(head, quarter_field);
+               quarter && profile(*quarter).is_whole()) {
+      join(head, quarter, 'Q');
     }
   }
 
-  void find_clock(const Table& head) {
-    if (time_parts.size() < 2 && (!profile(*time).is_dated() || profile(*time).has_time_of_day)) return;
+  bool join(const Table& head, std::optional<Index> col, char joint) {
+    if (col) time->parts.push_back({claim(head, *col, Role::time), joint});
+    return col.has_value();
+  }
+
+  void find_time_of_day(const Table& head) {
+    const Profile& date = profile(time->first);
+    const bool is_day =
+        time->parts.size() == 2 || ((date.is_dated() || date.is_packed()) && !date.has_time_of_day);
+    if (!is_day) return;
     for (Index col = 0; col < head.cols(); ++col) {
       const bool belongs = head.has_header()
                                ? time_name(head.header(col)) == TimeName::surely ||
                                      is_one_of(head.header(col), "zeit uhrzeit heure hora hour clock")
-                               : col == *time + 1;
-      if (!belongs || role(col) != Role::not_chosen || !profile(col).is_clock()) continue;
-      time_parts.emplace_back(claim(head, col, Role::time), ' ');
-      return;
+                               : col == time->first + 1;
+      if (belongs && is_free(col) && profile(col).is_clock() && join(head, col, ' ')) return;
     }
+    const auto join_field = [&](const CalendarField& field, char joint) {
+      const auto col = find_field(head, field);
+      return col && profile(*col).fits(field) && join(head, col, joint);
+    };
+    // With one row a day, an hour is a fact about that day.
+    const Index day = time->parts.empty() ? time->first : time->parts.back().col;
+    if (profile(day).repeats == 0 || !join_field(hour_field, ' ')) return;
+    time->ends_with_hour = !join_field(minute_after_hour, ':');
+    if (!time->ends_with_hour) join_field(second_field, ':');
   }
 
   Role default_role(const Table& head, Index col) const {
     const Profile& holds = profile(col);
+    const std::string& name = head.header(col);
     if (holds.is_empty()) return Role::empty;
-    if (!holds.is_numeric()) return Role::text;
-    if (time && counts_rows(head, col)) return Role::row_numbers;
-    const bool second_time = time && time_name(head.header(col)) == TimeName::surely && holds.is_ordered();
-    return second_time ? Role::other_time : Role::value;
+    if (!holds.is_numeric())
+      return time && (holds.is_dated() || holds.is_clock()) ? Role::other_time : Role::text;
+    if (holds.is_whole() && names_identifier(name)) return Role::identifier;
+    if (!time) return Role::value;
+    if (counts_rows(head, col)) return Role::row_numbers;
+    const auto is_field = [&](const CalendarField& field) {
+      return names_field(name, field) && holds.fits(field);
+    };
+    if (std::ranges::any_of(calendar_fields, is_field)) return Role::calendar;
+    const bool named_time =
+        time_name(name) == TimeName::surely || names_start_or_end(name) || is_one_of(name, "epoch unix");
+    const bool steady = holds.is_ordered() || (holds.is_packed() && holds.rises + holds.falls == 0);
+    return steady && (named_time || holds.is_packed()) ? Role::other_time : Role::value;
   }
 
+  void take_the_rest(const Table& head) {
+    std::vector<Index> numeric;
+    for (Index col = 0; col < head.cols(); ++col) {
+      if (!is_free(col)) continue;
+      claim(head, col, default_role(head, col));
+      if (of(col) == Role::value) values.push_back(col);
+      if (of(col) == Role::calendar || of(col) == Role::identifier) numeric.push_back(col);
+    }
+    // The only numbers are the values, whatever their name: Id is also a drain current.
+    if (!values.empty() || numeric.size() != 1) return;
+    values = numeric;
+    roles_[static_cast<std::size_t>(numeric[0])] = Role::value;
+  }
+
+  std::vector<std::optional<Role>> roles_;
   std::vector<Profile> profiles_;
-  bool has_month_ = false;
 };
 
 }  // namespace tseg::io::detail

@@ -118,10 +118,12 @@ inline Readings parse_date(std::string_view date, bool every_order = false) {
 }
 
 struct Clock {
-  std::int64_t seconds = 0;  ///< Since midnight; hours may pass 24 in an elapsed time.
+  std::int64_t seconds = 0;  ///< Since midnight; an elapsed time may be negative, or pass a day.
   double fraction = 0;
   std::optional<std::int64_t> offset;  ///< Seconds ahead of UTC.
 };
+
+inline bool starts_with_digit(std::string_view text) { return !text.empty() && is_digit(text[0]); }
 
 /// Takes `least` to `most` digits from the front of the text.
 inline std::optional<std::int64_t> take_digits(std::string_view& text, std::size_t least, std::size_t most) {
@@ -133,13 +135,45 @@ inline std::optional<std::int64_t> take_digits(std::string_view& text, std::size
   return value;
 }
 
-/// 9:30, 09:30:15.25, 9:30 PM, 09:30Z, 09:30:15+02:00, 093015 and, as minutes and seconds, 30:15.25.
+/// Takes Z, UTC, +02:00, GMT+2 or -0700 PDT from the text, as seconds ahead of UTC. Returns false unless that
+/// is all of it.
+inline bool take_zone(std::string_view text, std::optional<std::int64_t>& offset) {
+  if (text.empty()) return true;
+  if (strip_prefix(text, "z") || strip_prefix(text, "utc") || strip_prefix(text, "gmt")) offset = 0;
+  const bool behind = strip_prefix(text, "-");
+  if (!behind && !strip_prefix(text, "+")) return text.empty();
+  const auto hours = take_digits(text, 1, 2);
+  const auto minutes = strip_prefix(text, ":") || starts_with_digit(text) ? take_digits(text, 2, 2) : 0;
+  if (!hours || !minutes || *hours > 23 || *minutes > 59) return false;
+  offset = (behind ? -60 : 60) * (*hours * 60 + *minutes);
+  // The zone's name adds nothing to its offset.
+  return text.empty() || text.starts_with('[') || (text.size() > 1 && text[0] == ' ' && !is_digit(text[1]));
+}
+
+/// Takes the days from the front of a time span as Python writes it: "2 days 09:30:00" or "-1 day, 9:30:00".
+inline std::optional<std::int64_t> take_days(std::string_view& text) {
+  std::string_view rest = text;
+  const bool negative = strip_prefix(rest, "-");
+  const auto days = take_digits(rest, 1, 6);
+  if (!days || !strip_prefix(rest, " day")) return {};
+  for (const char* filler : {"s", ",", " ", "+"}) strip_prefix(rest, filler);
+  text = rest;
+  return negative ? -*days : *days;
+}
+
+/// 9:30, 09:30:15.25, 9:30 PM, 09:30Z, 09:30:15+02:00, 093015, 09-30-15, 09, 2 days 09:30:15 and, as minutes
+/// and seconds, 30:15.25.
 inline std::optional<Clock> parse_clock(std::string_view text) {
-  const bool colons = text.find(':') <= 6;
-  auto hours = take_digits(text, 1, colons ? 6 : 2);
-  strip_prefix(text, ":");
-  const auto minutes = take_digits(text, 2, 2);
-  const bool has_seconds = colons ? strip_prefix(text, ":") : !text.empty() && is_digit(text[0]);
+  const std::int64_t days = text.size() > 2 && text[2] != ':' ? take_days(text).value_or(0) : 0;
+  const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+  const std::string_view mark = text.substr(digits, 1);
+  const bool marked =
+      mark == ":" || ((mark == "-" || mark == ".") && digits == 2 && text.size() >= 8 && text[5] == mark[0]);
+  const auto has_field = [&] { return marked ? strip_prefix(text, mark) : starts_with_digit(text); };
+  auto hours = take_digits(text, 1, marked ? 6 : 2);
+  const bool has_minutes = has_field();
+  const auto minutes = has_minutes ? take_digits(text, 2, 2) : 0;
+  const bool has_seconds = has_field();
   const auto seconds = has_seconds ? take_digits(text, 2, 2) : 0;
   if (!hours || !minutes || !seconds || *minutes > 59 || *seconds > 60) return {};
 
@@ -147,7 +181,7 @@ inline std::optional<Clock> parse_clock(std::string_view text) {
   const bool has_fraction = text.starts_with('.') || text.starts_with(',');
   if (has_fraction) {
     const std::string_view fraction = text.substr(0, text.find_first_not_of("0123456789", 1));
-    if (!parse_plain(fraction, text[0], clock.fraction)) return {};
+    if (!has_minutes || !parse_plain(fraction, text[0], clock.fraction)) return {};
     text.remove_prefix(fraction.size());
   }
   text = trim(text);
@@ -158,17 +192,8 @@ inline std::optional<Clock> parse_clock(std::string_view text) {
   }
   clock.seconds = *hours * 60 + *minutes;
   if (has_seconds || !has_fraction) clock.seconds = clock.seconds * 60 + *seconds;
-
-  text = trim(text);
-  if (strip_prefix(text, "z") || strip_prefix(text, "utc") || strip_prefix(text, "gmt")) clock.offset = 0;
-  if (const bool behind = strip_prefix(text, "-"); behind || strip_prefix(text, "+")) {
-    const auto zone_hours = take_digits(text, 1, 2);
-    const auto zone_minutes = strip_prefix(text, ":") || !text.empty() ? take_digits(text, 2, 2) : 0;
-    if (!zone_hours || !zone_minutes || *zone_hours > 23 || *zone_minutes > 59) return {};
-    clock.offset = (behind ? -60 : 60) * (*zone_hours * 60 + *zone_minutes);
-  }
-  if (!text.empty()) return {};
-  return clock;
+  clock.seconds += days * seconds_per_day;
+  return take_zone(trim(text), clock.offset) ? std::optional(clock) : std::nullopt;
 }
 
 /// A stamp's two halves, either of which may be empty.
@@ -177,11 +202,41 @@ struct StampParts {
   std::string_view clock;
 };
 
+/// Dates of a fixed length, where 0 is any digit and * any character, and the marks that may join a clock to
+/// each.
+struct FixedDate {
+  std::string_view pattern, joints;
+
+  bool begins(std::string_view cell) const {
+    const auto fits = [](char wanted, char c) {
+      return wanted == '0' ? is_digit(c) : wanted == '*' || wanted == c;
+    };
+    const std::size_t size = pattern.size();
+    return cell.size() > size + 1 && joints.find(cell[size]) != joints.npos && is_digit(cell[size + 1]) &&
+           std::ranges::equal(pattern, cell.substr(0, size), fits);
+  }
+};
+
+inline constexpr std::array fixed_dates{FixedDate{"0000-00-00", "Tt_ -"}, FixedDate{"00000000", "Tt_ -"},
+                                        FixedDate{"00/***/0000", ":"}};
+
+/// 2026031410, 202603141000 or 20260314100000, perhaps written as a float. Epoch times have 10, 13, 16 or 19
+/// digits.
+inline bool has_packed_clock(std::string_view cell) {
+  strip_suffix(cell, ".0");
+  return (cell.size() == 10 || cell.size() == 12 || cell.size() == 14) && is_digits(cell);
+}
+
 inline StampParts split_stamp(std::string_view cell) {
-  if (cell.size() > 12 && cell[8] == 'T' && is_digit(cell[7]))
-    return {std::string(cell.substr(0, 8)), cell.substr(9)};
+  if (cell.starts_with('[') && strip_suffix(cell, "]")) cell.remove_prefix(1);
+  for (const FixedDate& form : fixed_dates) {
+    const std::size_t size = form.pattern.size();
+    if (form.begins(cell)) return {std::string(cell.substr(0, size)), cell.substr(size + 1)};
+  }
+  if (has_packed_clock(cell)) return {std::string(cell.substr(0, 8)), cell.substr(8, cell.find('.') - 8)};
   std::size_t start = cell.find(':');
   if (start == cell.npos) return {std::string(cell), {}};
+  if (std::string_view span = cell; take_days(span)) return {{}, cell};
   while (start > 0 && is_digit(cell[start - 1])) --start;
   std::string_view date = cell.substr(0, start);
   // A bare comma here more likely separates two columns.
@@ -200,11 +255,25 @@ inline StampParts split_stamp(std::string_view cell) {
   return parts;
 }
 
+/// Whether a number is also a date of recent centuries, such as 202401, 20240131 or 202401311000.
+inline bool is_packed_stamp(std::string_view cell) {
+  const auto [date, clock_text] = split_stamp(cell);
+  // With ten digits, the years before 1900 are the epoch seconds of 2027 to 2030.
+  const char* first_year = cell.size() < 10 ? "1800" : "1900";
+  if (!is_digits(date) || date < first_year || date >= "2200") return false;
+  const auto clock = clock_text.empty() ? Clock{} : parse_clock(clock_text);
+  return clock && clock->seconds <= seconds_per_day && parse_date(date) != Readings{};
+}
+
+/// Nearly all of a column's numbers must be, so that a wrong one is an error and does not unmake the rest.
+inline bool are_packed(Index numbers, Index unpacked) { return numbers > 0 && unpacked <= numbers / 20; }
+
 /// Whether the cell is a date, a clock or both, under any order of day and month.
 inline bool is_stamp(std::string_view cell) {
   if (cell.size() > 64 || cell.find_first_of("0123456789") == cell.npos) return false;
-  const auto [date, clock] = split_stamp(cell);
-  return (clock.empty() || parse_clock(clock)) && (date.empty() || parse_date(date) != Readings{});
+  const auto [date, clock_text] = split_stamp(cell);
+  const auto clock = clock_text.empty() ? Clock{} : parse_clock(clock_text);
+  return clock && (date.empty() || (clock->seconds <= seconds_per_day && parse_date(date) != Readings{}));
 }
 
 }  // namespace tseg::io::detail

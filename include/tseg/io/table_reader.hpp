@@ -23,7 +23,9 @@ inline constexpr Index file_lookahead = 1000, stream_lookahead = 16;
 /// A parser for each column. A column whose numbers do not show their decimal mark takes the others'.
 inline std::vector<NumberParser> number_parsers(std::span<const SampleRow> rows, std::size_t width,
                                                 char separator, std::optional<char> decimal) {
-  if (decimal) return {width, NumberParser{*decimal}};
+  std::vector<NumberParser> parsers(width, NumberParser{decimal.value_or(0)});
+  for (std::size_t i = 0; i < width; ++i) parsers[i].notation = notation_of(rows, i);
+  if (decimal) return parsers;
   struct Evidence {
     Index points = 0, commas = 0;
     bool whole = false;
@@ -33,7 +35,8 @@ inline std::vector<NumberParser> number_parsers(std::span<const SampleRow> rows,
   for (const SampleRow& row : rows) {
     for (std::size_t i = 0; i < std::min(width, row.cells.size()) && !row.comment; ++i) {
       if (row.kinds[i] != CellKind::number) continue;
-      const auto by_point = parse_number(row.cells[i], '.'), by_comma = parse_number(row.cells[i], ',');
+      const std::string_view number = bare_number(row.cells[i], parsers[i].notation);
+      const auto by_point = parse_number(number, '.'), by_comma = parse_number(number, ',');
       for (Evidence* evidence : {&columns[i], &file}) {
         evidence->points += !by_comma;
         evidence->commas += !by_point;
@@ -41,12 +44,13 @@ inline std::vector<NumberParser> number_parsers(std::span<const SampleRow> rows,
       }
     }
   }
-  std::vector<NumberParser> parsers;
-  for (const Evidence& own : columns) {
+  for (std::size_t i = 0; i < width; ++i) {
+    const Evidence& own = columns[i];
     const Evidence& best = own.points + own.commas > 0 ? own : file;
-    const char mark = best.commas > best.points ? ',' : best.points > 0 ? '.' : '\0';
+    parsers[i].decimal = best.commas > best.points ? ',' : best.points > 0 ? '.' : '\0';
     // Semicolons go with a decimal comma, but 900 beside 1,234 suggests thousands all the same.
-    parsers.push_back({mark, separator == ';', separator != ';' || own.whole});
+    parsers[i].doubts_point = separator == ';';
+    parsers[i].doubts_comma = separator != ';' || own.whole;
   }
   return parsers;
 }
@@ -163,6 +167,12 @@ class TableReader {
                              " columns; put each sample in a row of its own");
     }
     const detail::HeaderFinder found(rows, dialect, options_.header);
+    if (found.may_be_names) {
+      detail::fail(lines_.name(), ", line ", rows[found.data].line,
+                   ": this row may be data, or the numbers that pandas gives its columns as names; give "
+                   "--header yes or "
+                   "--header no");
+    }
     const auto data = std::span(rows).subspan(found.data);
     std::vector<std::string> names;
     required_ = 1;

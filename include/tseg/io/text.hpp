@@ -29,14 +29,21 @@ inline bool same_letters(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, to_lower, to_lower);
 }
 
-/// Whether `text` is, in any letter case, one of the words in a list such as "yes no maybe".
-inline bool is_one_of(std::string_view text, std::string_view list) {
+/// Whether `holds(word)` for one of the words that `blank` separates in the list. It stops at the first.
+bool any_word(std::string_view list, const auto& holds, char blank = ' ') {
   for (std::size_t begin = 0, end = 0; begin < list.size(); begin = end + 1) {
-    end = std::min(list.find(' ', begin), list.size());
-    if (same_letters(text, list.substr(begin, end - begin))) return true;
+    end = std::min(list.find(blank, begin), list.size());
+    if (holds(list.substr(begin, end - begin))) return true;
   }
   return false;
 }
+
+/// Whether `text` is, in any letter case, one of the words in a list such as "yes no maybe".
+inline bool is_one_of(std::string_view text, std::string_view list) {
+  return any_word(list, [text](std::string_view word) { return same_letters(text, word); });
+}
+
+inline bool is_digits(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_digit); }
 
 inline bool strip_prefix(std::string_view& text, std::string_view prefix) {
   if (!same_letters(text.substr(0, prefix.size()), prefix)) return false;
@@ -48,6 +55,22 @@ inline bool strip_suffix(std::string_view& text, std::string_view suffix) {
   if (!text.ends_with(suffix)) return false;
   text.remove_suffix(suffix.size());
   return true;
+}
+
+/// The bytes of the UTF-8 character that begins `text`; 0 if it is ill-formed (Unicode, table 3-7).
+inline std::size_t character_length(std::string_view text) {
+  const auto byte = [text](std::size_t i) {
+    return i < text.size() ? static_cast<unsigned char>(text[i]) : 0;
+  };
+  const int lead = byte(0);
+  if (lead < 0x80) return 1;
+  const int lowest_second = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+  const int highest_second = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+  if (lead < 0xC2 || lead > 0xF4 || byte(1) < lowest_second || byte(1) > highest_second) return 0;
+  const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+  return text.size() >= length && std::ranges::all_of(text.substr(1, length - 1), continues_character)
+             ? length
+             : 0;
 }
 
 /// The bytes of the control character that begins `text`, or 0. Those that reorder or break a line count.
@@ -65,13 +88,13 @@ inline std::size_t control_length(std::string_view text) {
 }  // namespace detail
 
 /// The text with a space for each control character, so that it can neither steer a terminal nor break a
-/// line.
+/// line, and with U+FFFD for each byte that is not UTF-8, as a file's name may have.
 inline std::string printable(std::string_view text) {
   std::string result;
   while (!text.empty()) {
-    const std::size_t control = detail::control_length(text);
-    result += control > 0 ? ' ' : text[0];
-    text.remove_prefix(std::min(std::max<std::size_t>(control, 1), text.size()));
+    const std::size_t length = detail::character_length(text);
+    result += length == 0 ? "\uFFFD" : detail::control_length(text) > 0 ? " " : text.substr(0, length);
+    text.remove_prefix(std::max<std::size_t>(length, 1));
   }
   return result;
 }

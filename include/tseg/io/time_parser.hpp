@@ -41,7 +41,8 @@ namespace detail {
 /// since only a later date may tell day from month.
 class TimeParser {
  public:
-  TimeParser(NumberParser numbers, std::optional<DateOrder> order) : numbers_(numbers), told_(order) {
+  TimeParser(NumberParser numbers, std::optional<DateOrder> order)
+      : numbers_(std::move(numbers)), told_(order) {
     if (order) orders_ = 1U << static_cast<unsigned>(*order);
   }
 
@@ -50,8 +51,7 @@ class TimeParser {
     if (is_missing_mark(cell)) return;
     if (parse_plain(cell, numbers_.decimal == ',' ? ',' : '.', number)) {
       ++numbers_seen_;
-      const double year = number / (cell.size() == 8 ? 1e4 : 1e2);
-      all_packed_ = all_packed_ && year > 1800 && year < 2200 && cell.find('.') == cell.npos && day_of(cell);
+      unpacked_seen_ += !is_packed_stamp(cell);
     } else if (const auto [date, clock] = split_stamp(cell);
                date.empty() ? parse_clock(clock).has_value() : day_of(date)) {
       ++(date.empty() ? clocks_seen_ : dates_seen_);
@@ -60,6 +60,16 @@ class TimeParser {
 
   /// False while the dates so far fit more than one order.
   bool settled() const { return !order_matters_ || orders_.count() == 1; }
+
+  /// Whether the stamps so far have an offset from UTC.
+  bool is_zoned() const { return zoned_.value_or(false); }
+
+  /// A parser for stamps of the same kind that need not agree with these on having an offset.
+  TimeParser apart() const {
+    TimeParser copy = *this;
+    copy.zoned_.reset();
+    return copy;
+  }
 
   Fault read(std::string_view cell, Time& time) {
     time = {};
@@ -77,7 +87,8 @@ class TimeParser {
       time = {Time::Kind::clock, clock->seconds - clock->offset.value_or(0), clock->fraction};
       return nullptr;
     }
-    if (!clock || clock->seconds > 86'400) return "has no valid time of day, such as 12:30:00 or 12:30+02:00";
+    if (!clock || clock->seconds > seconds_per_day)
+      return "has no valid time of day, such as 12:30:00 or 12:30+02:00";
     if (!day_of(date)) {
       return days_ == Readings{} ? "is not a date, as the rest of its column is"
                                  : "has its day and month in another order than its column; see --dates";
@@ -92,13 +103,13 @@ class TimeParser {
       if (*zoned_ != clock->offset.has_value()) return "mixes times with and without an offset from UTC";
     }
     time = {clock_text.empty() ? Time::Kind::date : Time::Kind::date_time,
-            *day_ * 86'400 + clock->seconds - clock->offset.value_or(0), clock->fraction};
+            *day_ * seconds_per_day + clock->seconds - clock->offset.value_or(0), clock->fraction};
     return nullptr;
   }
 
   Time::Kind most_seen() const {
     if (numbers_seen_ > dates_seen_ && numbers_seen_ > clocks_seen_) {
-      return all_packed_ ? Time::Kind::date : Time::Kind::number;
+      return are_packed(numbers_seen_, unpacked_seen_) ? Time::Kind::date : Time::Kind::number;
     }
     if (clocks_seen_ > dates_seen_) return Time::Kind::clock;
     return dates_seen_ > 0 ? Time::Kind::date : Time::Kind::number;
@@ -139,7 +150,7 @@ class TimeParser {
   std::optional<DateOrder> told_;
   std::bitset<3> orders_ = 0b111;
   Index numbers_seen_ = 0, clocks_seen_ = 0, dates_seen_ = 0;
-  bool all_packed_ = true;  // every number is a date such as 20240131 or 202401
+  Index unpacked_seen_ = 0;  // numbers that are no date such as 20240131
   bool order_matters_ = false;
   std::optional<Time::Kind> kind_;
   std::optional<bool> zoned_;

@@ -17,13 +17,13 @@ namespace tseg::io::detail {
 class ValueColumns {
  public:
   /// In a `whole` file, a column that begins empty is a channel until the end shows otherwise.
-  ValueColumns(const Table& head, const Roles& roles, Index inputs, bool whole)
-      : roles_(roles.of), inputs_(inputs), whole_(whole) {
+  ValueColumns(const Table& head, const Roles& roles, bool whole) : inputs_(roles.inputs), whole_(whole) {
+    for (Index col = 0; col < head.cols(); ++col) roles_.push_back(roles.of(col));
     for (const Index col : roles.values) channels_.push_back({col, head.number_parser(col), Role::value});
     for (Index col = 0; col < head.cols(); ++col) {
       const Column column{col, head.number_parser(col), roles_[static_cast<std::size_t>(col)]};
       if (column.role == Role::empty && whole) {
-        const auto outputs = std::span(channels_).first(channels_.size() - static_cast<std::size_t>(inputs));
+        const auto outputs = std::span(channels_).first(channels_.size() - static_cast<std::size_t>(inputs_));
         const auto before = std::ranges::lower_bound(outputs, col, {}, &Column::col) - outputs.begin();
         channels_.insert(channels_.begin() + before, column);
       } else if (column.role == Role::empty || column.role == Role::text) {
@@ -52,12 +52,23 @@ class ValueColumns {
 
   std::span<const double> values() const { return values_; }
 
+  /// Lets the outputs be empty, as the column of a sensor is in a group that lacks it.
+  void allow_empty() {
+    for (Column& channel : channels_) channel.may_be_empty = &channel < &channels_.back() + 1 - inputs_;
+  }
+
+  /// Leaves the column out as an identifier, unless it is the only output.
+  void take_as_identifier(Index col) {
+    const auto found = std::ranges::find(channels_, col, &Column::col);
+    if (found != channels_.end() && std::ssize(kept()) > inputs_ + 1) found->role = Role::identifier;
+  }
+
   /// Throws what only the end of the input can show.
   void finish(const Table& head) const {
     for (const auto* group : {&channels_, &watched_}) {
       for (const Column& column : *group) {
         if (column.is_numeric() && column.words > 0) fail(column.first_fault);
-        if (column.role == Role::value && column.numbers == 0) {
+        if (column.role == Role::value && column.numbers == 0 && !column.may_be_empty) {
           fail(head.file(), ": ", in_quotes(head.name(column.col)), " has no values");
         }
       }
@@ -70,23 +81,27 @@ class ValueColumns {
   std::vector<Index> kept() const {
     std::vector<Index> places;
     for (const Column& channel : channels_) {
-      if (!whole_ || channel.is_numeric()) places.push_back(&channel - channels_.data());
+      if (!whole_ || (channel.is_numeric() && channel.role != Role::identifier))
+        places.push_back(&channel - channels_.data());
     }
     return places;
   }
 
   void describe(const Columns& columns, SeriesInfo& info) const {
+    info.file = columns.file();
     info.inputs = inputs_;
     info.missing_rows = missing_rows_;
     std::vector<Role> roles = roles_;
     for (const auto* group : {&channels_, &watched_}) {
       for (const Column& column : *group) {
-        roles[static_cast<std::size_t>(column.col)] = column.words > 0 ? Role::text : Role::empty;
+        const Role found = column.words > 0 ? Role::text : Role::empty;
+        roles[static_cast<std::size_t>(column.col)] = column.role == Role::identifier ? column.role : found;
       }
     }
     for (const Index place : kept()) {
       const Index col = channels_[static_cast<std::size_t>(place)].col;
       info.names.push_back(columns.name(col));
+      info.columns.push_back(col);
       roles[static_cast<std::size_t>(col)] = Role::value;
     }
     // Trailing separators are not columns.
@@ -98,14 +113,13 @@ class ValueColumns {
   }
 
  private:
-  using Role = Roles::Role;
-
   struct Column {
     Index col;
     NumberParser parser;
     Role role;
     Index numbers = 0, words = 0;
     std::string first_fault;
+    bool may_be_empty = false;
 
     bool is_numeric() const { return numbers > 0 && numbers >= words; }
   };
@@ -146,6 +160,10 @@ class ValueColumns {
         return "another time";
       case Role::row_numbers:
         return "row numbers";
+      case Role::calendar:
+        return "part of the date";
+      case Role::identifier:
+        return "an identifier";
       case Role::not_chosen:
         return "not chosen";
       case Role::text:

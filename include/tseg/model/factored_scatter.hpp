@@ -89,7 +89,7 @@ class FactoredScatter {
   }
 
   void rotate_in(Scalar weight, Scalar* __restrict x, Index first) {
-    for (Index j = first; j < pivots(); ++j) {
+    for (Index j = first; Pivots != 0 && j < pivots(); ++j) {
       const Scalar lead = x[j];
       const Scalar before = data_[j];
       const Scalar after = before + weight * lead * lead;

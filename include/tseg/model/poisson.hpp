@@ -28,8 +28,9 @@ struct Counts : LeastSquares<LevelDesign<Channels, Reported, void>, SquaredError
   static void check(const Series auto& series, Index row) {
     for (Index col = 0; col < series.cols(); ++col) {
       const double count = series(row, col);
-      require(!(count < 0 || std::floor(count) < count), "row ", row, ", column ", col, " is ", count,
-              "; a count must be a whole number of at least 0");
+      if (count < 0 || std::floor(count) < count) {
+        fail_at({row, col}, "a count must be a whole number of at least 0; got ", count);
+      }
     }
   }
 

@@ -34,8 +34,8 @@ class WindowEngine {
     before_ = open_ = model_.summarize(rows, row);
     samples_ = 1;
     if (const double cost = model_.cost(*open_); !(cost <= max_cost_)) {
-      fail<Infeasible>("the limit on each segment's error, ", max_cost_, ", cannot be kept: row ", row,
-                       " alone costs ", cost);
+      fail_at<Infeasible>({row}, "the limit on each segment's error, ", max_cost_,
+                          ", cannot be kept: this row alone costs ", cost);
     }
   }
 

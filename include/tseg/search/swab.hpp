@@ -113,8 +113,8 @@ class SwabEngine {
       if (auto cuts = improve(problem, limits, merged, {.split = false, .refine = true}, {}))
         return std::move(*cuts);
     }
-    fail<Infeasible>("the limit on each segment's error, ", limits_.max_cost, ", cannot be kept before row ",
-                     buffer_.back() + 1);
+    fail_at<Infeasible>({buffer_.back()}, "the limit on each segment's error, ", limits_.max_cost,
+                        ", cannot be kept up to this row");
   }
 
   /// Segments the buffer, gives out what is final, and folds rows that are too old into the open segment.
