@@ -62,10 +62,56 @@ TEST_CASE("Measurements keep their place, whatever they are called") {
 TEST_CASE("A time in several columns is joined") {
   CHECK(digest(series_of("date,hour,y\n2026-01-01,23,5\n2026-01-01,24,6\n2026-01-02,1,7\n")) ==
         "0: 5 | 3600: 6 | 7200: 7");
-  CHECK(digest(series_of("year,month,day,hour,min,y\n2026,1,1,9,55,5\n2026,1,1,10,5,6\n")) ==
-        "0: 5 | 600: 6");
+  CHECK(digest(series_of("year,month,day,hour,min,y\n2026,1,1,9,5,5\n2026,1,1,9,15,6\n")) == "0: 5 | 600: 6");
   CHECK(digest(series_of("year,quarter,y\n2023,4,5\n2024,1,6\n")) == "0: 5 | 7948800: 6");
   CHECK(digest(series_of("date,time,y\n20260101,23:59,5\n20260102,00:00,6\n")) == "0: 5 | 60: 6");
+}
+
+TEST_CASE("A name alone does not make a measurement part of the time") {
+  const auto names = [](const std::string& header, std::int64_t step, const char* format, const auto& cells) {
+    return series_of(
+               table_of(header, 60,
+                        [&](int i) { return stamp(start_of_2026 + step * i, format) + ',' + cells(i); }))
+        .names;
+  };
+  const auto counts = [](int i) { return to_string(9 + std::lround(11 * scatter(i))) + ',' + noise(i + 99); };
+  CHECK(names("date,hour,min,max", hour, "%Y-%m-%d,%H", counts) == Names{"min", "max"});
+  CHECK(names("date,day,night", day, "%Y-%m-%d", counts) == Names{"day", "night"});
+  CHECK(names("date,sensor,temp", day, "%Y-%m-%d", counts) == Names{"sensor", "temp"});
+  CHECK(names("date,Id,Iq", day, "%Y-%m-%d", counts) == Names{"Id", "Iq"});
+  CHECK(names("date,start,end", day, "%Y-%m-%d", [](int i) {
+          return to_string(10 * i) + ',' + to_string(10 * i + 10);
+        }) == Names{"start", "end"});
+  CHECK(names("date,bytes", day, "%Y-%m-%d", [](int i) { return to_string(2'026'031'400 + i / 3); }) ==
+        Names{"bytes"});
+}
+
+TEST_CASE("Dates and clocks in several numeric columns") {
+  const auto [header, format] =
+      GENERATE(table<std::string, std::string>({{"Date,Time", "%Y%m%d,%H%M"},
+                                                {"Date,Time", "%Y-%m-%d,%H%M%S"},
+                                                {"Date,Hour", "%Y-%m-%d,%k00"},
+                                                {"Date,Hour Ending", "%Y-%m-%d,%k"},
+                                                {"YEAR,MO,DY,HR", "%Y,%m,%d,%H"},
+                                                {"Jahr,Monat,Tag,Stunde", "%Y,%m,%d,%H"}}));
+  INFO(header);
+  const auto file = series_of(table_of(header + ",y", 200, [form = format](int i) {
+    return stamp(start_of_2026 + hour * i, form.c_str()) + ',' + noise(i);
+  }));
+  CHECK(file.names == Names{"y"});
+  CHECK(file.times[199] == 199 * hour);
+}
+
+TEST_CASE("Exports that are nearly like another kind") {
+  const auto weekly = series_of(table_of(
+      "year,week,y", 150, [](int i) { return stamp(start_of_2026 + 7 * day * i, "%Y,%U,") + noise(i); }));
+  CHECK(weekly.names == Names{"y"});
+  CHECK_FALSE(weekly.has_time());
+  CHECK(series_of("Zeit;T;\n14.03.2026 10:00;9,95 °C;\n14.03.2026 10:10;9,5 °C;\n").names == Names{"T"});
+  CHECK(series_of("time,y,note\n0,1.5,5 mg\n1,2,10 mg\n2,3,restart\n3,4,\n").names == Names{"y"});
+  CHECK(digest(series_of("10.0.0.1 - - [14/Mar/2026:10:00:00 +0000] \"GET /a HTTP/1.1\" 200 995\n"
+                         "10.0.0.2 - - [14/Mar/2026:10:00:07 +0000] \"GET /b HTTP/1.1\" 404 12\n")) ==
+        "0: 200 995 | 7: 404 12");
 }
 
 TEST_CASE("Epoch times stay epoch times, and one wrong packed stamp is an error") {

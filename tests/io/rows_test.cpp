@@ -91,6 +91,7 @@ TEST_CASE("Other gaps and falls are no change of the clock") {
   CHECK(series_of(jumping(spring, 2 * hour)).times.back() == span + 2 * hour);
   CHECK(series_of(jumping(spring, hour, "%Y-%m-%dT%H:%MZ")).times.back() == span + hour);
   CHECK(series_of(jumping(spring, hour), {}, {}, {.utc = true}).times.back() == span + hour);
+  CHECK(series_of("utc_" + jumping(spring, hour)).times.back() == span + hour);
   CHECK_THROWS_WITH(series_of(jumping(autumn - 90 * day, -hour)), Says("line 22") && Says("--sort"));
   CHECK_THROWS_WITH(series_of(jumping(autumn, -2 * hour)), Says("line 22"));
 }
@@ -145,6 +146,9 @@ TEST_CASE("A stretch of time keeps whole days, months and years") {
   CHECK_THROWS_WITH(rows("2030", ""), Says("leave none"));
   CHECK_THROWS_WITH(rows("soon", ""), Says("--from: \"soon\""));
   CHECK(digest(series_of("t,y\n1,5\n2.5,6\n4,7\n", {}, {}, {.from = "2", .to = "4"})) == "2.5: 6 | 4: 7");
+  const std::string epoch =
+      table_of("time,y", 9, [](int i) { return to_string(start_of_2026 + i * day) + "000,1"; });
+  CHECK(series_of(epoch, {}, {}, {.from = "2026-01-03", .to = "20260104"}).values.rows() == 2);
   CHECK(digest(series_of("y\n5\n6\n7\n", {}, {}, {.from = "1", .to = "1"})) == "6");
 }
 
@@ -187,6 +191,11 @@ TEST_CASE("Long tables with two keys, with very many series and with no time") {
   });
   CHECK_THROWS_WITH(series_of(two), Says("--by site,sensor"));
   CHECK_THAT(groups_of(two, {.by = {"site"}}).at(0).error, Says("--by site,sensor"));
+  CHECK_THROWS_WITH(
+      series_of(table_of(
+          "t,depth,y", 40,
+          [](int i) { return to_string(i / 2) + ',' + "01"[i % 2] + ".5," + to_string(scatter(i)); })),
+      Says("--by depth"));
   CHECK(groups_of(two, {.by = {"site", "none"}}).at(0).error.empty());
   CHECK(groups_of(two, {.by = {"site", "sensor"}}).at(3).name == "south/b");
 
@@ -224,6 +233,14 @@ TEST_CASE("Each group is sorted and cut by itself") {
   CHECK(digest(groups.at(0).series.value()) == "0: 1 | 86400: 3");
   CHECK(groups[0].series->first_row == 1);
   CHECK(digest(groups.at(1).series.value()) == "0: 4");
+}
+
+TEST_CASE("Each group has a notation of its own") {
+  const auto groups =
+      groups_of("t,k,y\n0,a,9.5 °C\n0,b,10 %\n0,c,True\n1,a,9 °C\n1,b,20 %\n1,c,False\n", {.by = {"k"}});
+  CHECK(digest(groups.at(0).series.value()) == "0: 9.5 | 1: 9");
+  CHECK(digest(groups.at(1).series.value()) == "0: 0.1 | 1: 0.2");
+  CHECK(digest(groups.at(2).series.value()) == "0: 1 | 1: 0");
 }
 
 TEST_CASE("A fault stops only its own group") {

@@ -101,32 +101,48 @@ inline bool names_source(std::string_view name) {
       "id no nr number code");
 }
 
+/// Such as "time_utc" or "Date (GMT+01:00)".
+inline bool names_fixed_zone(std::string_view name) {
+  const auto is_in_name = [name](std::string_view zone) {
+    return !std::ranges::search(name, zone, {}, to_lower).empty();
+  };
+  return any_word("utc gmt", is_in_name);
+}
+
 inline bool names_key(std::string_view name) { return names_source(name) || same_letters(name, "id"); }
 
 /// A field of a date or a clock that has a column of its own.
 struct CalendarField {
   std::string_view names;
-  double least, most;
+  double least = 0, most = 0;
 };
 
-inline constexpr CalendarField year_field{"year yr yyyy jahr", 0, 9999};
+inline constexpr CalendarField year_field{"year yr yy #yy yyyy jahr", 0, 9999};
 inline constexpr CalendarField quarter_field{"quarter qtr", 1, 4};
-inline constexpr CalendarField month_field{"month mon monat", 0, 12};
-inline constexpr CalendarField day_field{"day dom dayofmonth", 1, 31};
-inline constexpr CalendarField hour_field{"hour hr hh hourofday stunde", 0, 24};
+inline constexpr CalendarField month_field{"month mon mo monat", 0, 12};
+inline constexpr CalendarField day_field{"day dd dy dom dayofmonth", 1, 31};
+inline constexpr CalendarField hour_field{"hour hr hh hourofday hourending he stunde", 0, 24};
 inline constexpr CalendarField minute_field{"minute", 0, 59};
-inline constexpr CalendarField minute_after_hour{"minute min", 0, 59};  // alone, "min" is a minimum
+
+// These are fields only after the one before: alone, "min" is a minimum, and a tag is a sensor.
+inline constexpr CalendarField day_after_month{"day dd dy dom dayofmonth tag", 1, 31};
+inline constexpr CalendarField month_after_year{"month mon mo mm monat", 0, 12};
+inline constexpr CalendarField minute_after_hour{"min mm", 0, 59};
+
 inline constexpr CalendarField second_field{"second sec", 0, 60};
-inline constexpr std::array calendar_fields{year_field,
-                                            quarter_field,
-                                            month_field,
-                                            day_field,
-                                            hour_field,
-                                            minute_field,
-                                            second_field,
-                                            CalendarField{"week weekofyear isoweek", 0, 53},
-                                            CalendarField{"weekday dayofweek dow wday", 0, 7},
-                                            CalendarField{"day dayofyear doy yday", 0, 366}};
+inline constexpr std::array calendar_fields{
+    year_field,
+    quarter_field,
+    month_field,
+    day_field,
+    hour_field,
+    minute_field,
+    second_field,
+    CalendarField{"ms msec millis us usec ns nsec nsecs nanosec", 0, 1e9},
+    CalendarField{"settlementperiod halfhour", 0, 50},
+    CalendarField{"week weekofyear isoweek", 0, 53},
+    CalendarField{"weekday dayofweek dow wday", 0, 7},
+    CalendarField{"day dayofyear doy yday", 0, 366}};
 
 /// Whether the name is the field's, in one word or several: "dayofweek" or "Day of week".
 inline bool names_field(std::string_view name, const CalendarField& field) {

@@ -101,9 +101,11 @@ class Fields {
     return std::string_view(unescaped_).substr(start, used_ - start);
   }
 
-  /// Whether the cell is a clock, or its AM or PM, that stands one blank after a date.
+  /// Whether the cell is a clock, its AM or PM, or a web server's offset, that stands one blank after a date.
   bool follows_date(std::string_view cell) const {
     if (cells.empty() || cells.back().data() + cells.back().size() + 1 != cell.data()) return false;
+    if (cells.back().starts_with('[') && cell.size() == 6)
+      return cell.ends_with(']') && cells.back().find(':') != cell.npos;
     const auto marks =
         std::ranges::count_if(cells.back(), [](char c) { return c == '-' || c == '/' || c == '.'; });
     const bool after_clock = cells.back().find(':') != cell.npos;

@@ -67,6 +67,7 @@ class HeaderFinder {
     for (auto row = rows_.rbegin(); row != rows_.rend(); ++row) {
       if (row->comment || row->cells.size() != width_ || std::ranges::none_of(row->kinds, is_data)) continue;
       if (++seen > rows_.size() / 2 + 1) break;
+      extent_ = std::max(seen == 1 ? 0 : extent_, row->extent());
       for (std::size_t i = 0; i < width_; ++i) {
         lead[i] += is_data(row->kinds[i]) ? 2 : row->kinds[i] == CellKind::word ? -1 : 0;
       }
@@ -95,7 +96,7 @@ class HeaderFinder {
   bool is_detail(const SampleRow& row) const {
     if (row.kinds[0] != CellKind::word) return row.cells.size() == 1 && width_ > 2;
     if (blanks_ && row.cells.size() != width_) return true;
-    return row.filled() < std::min<std::size_t>(width_, 3) && (row.filled() == 1 || row.extent() == 2);
+    return row.filled() < std::min<std::size_t>(extent_, 3) && (row.filled() == 1 || row.extent() == 2);
   }
 
   bool is_clean(const SampleRow& row) const {
@@ -147,6 +148,7 @@ class HeaderFinder {
 
   const std::vector<SampleRow>& rows_;
   std::size_t width_;
+  std::size_t extent_ = width_;  // of the data, without trailing separators
   bool blanks_;
   std::vector<std::size_t> data_columns_;
 };

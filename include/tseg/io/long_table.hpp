@@ -23,8 +23,10 @@ class LongTableCheck {
     for (Index col = 0; col < head.cols(); ++col) {
       const bool is_asked = std::ranges::count(chosen, col) + std::ranges::count(inputs, col) > 0;
       if (is_asked || !may_be_key(head, roles, col)) continue;
-      const bool is_label = !roles.profile(col).is_numeric() || names_identifier(head.header(col));
-      keys_.push_back({col, names_key(head.header(col)), is_label});
+      const bool is_label = !roles.profile(col).is_numeric() ||
+                            (names_identifier(head.header(col)) && roles.of(col) != Role::value);
+      keys_.push_back(
+          {col, names_key(head.header(col)) && (is_label || roles.profile(col).is_whole()), is_label});
     }
     std::ranges::sort(keys_, {},
                       [](const Key& key) { return std::tuple(!key.named, !key.is_label, key.col); });
@@ -88,10 +90,10 @@ class LongTableCheck {
     if (role == Role::time || role == Role::group || role == Role::calendar || role == Role::other_time)
       return false;
     if (!holds.is_numeric()) return holds.words > 0;
-    if (!holds.is_whole() || (role == Role::value && roles.values.size() == 1)) return false;
+    if (role == Role::value && roles.values.size() == 1) return false;
     const bool stamps_repeat = roles.time && roles.profile(roles.time->first).repeats > 0;
     const bool in_blocks = 2 * holds.repeats > head.rows() && holds.rises * holds.falls == 0;
-    return names_key(head.header(col)) || stamps_repeat || (roles.time && in_blocks);
+    return stamps_repeat || (holds.is_whole() && (names_key(head.header(col)) || (roles.time && in_blocks)));
   }
 
   static bool is_constant(const Key& key) {
@@ -137,7 +139,12 @@ class LongTableCheck {
     std::vector<std::uint32_t> values = key.cells;
     std::ranges::sort(values);
     const Index distinct = std::ranges::unique(values).begin() - values.begin();
-    return recurs(distinct, key.rows()) && turns >= 2 * distinct;
+    if (!recurs(distinct, key.rows()) || turns < 2 * distinct) return false;
+    // Numbers under a name such as "sensor" may be its readings, and those come in no fixed order.
+    Index in_rotation = 0;
+    for (Index rank = distinct; rank < key.rows(); ++rank)
+      in_rotation += key[order.row(rank)] == key[order.row(rank - distinct)];
+    return key.is_label || 2 * turns_in_file < turns || 4 * in_rotation >= 3 * (key.rows() - distinct);
   }
 
   [[noreturn]] void refuse(const Columns& columns, std::vector<Index> cols) const {

@@ -16,7 +16,8 @@ namespace tseg::io::detail {
 
 inline bool is_missing_mark(std::string_view cell) {
   if (cell.empty() || cell.size() > 7 || is_digit(cell.back())) return cell.empty();
-  return is_one_of(cell, "na n/a n.a. nan -nan nat null none nil missing - -- --- – — ? . #n/a #na <na> \\n");
+  if (is_letter(cell[0]) && to_lower(cell[0]) != 'n') return same_letters(cell, "missing");
+  return is_one_of(cell, "na n/a n.a. nan -nan nat null none nil - -- --- – — ? . #n/a #na <na> \\n");
 }
 
 /// A finite number as programs write it. Flattening fits fast_float to the one format.
@@ -37,7 +38,7 @@ inline bool is_missing_mark(std::string_view cell) {
 /// Removes the marks between thousands, if each stands where it should.
 inline std::string without_groups(std::string_view cell, char decimal) {
   const auto take_digits = [&cell] {
-    const std::string_view digits = cell.substr(0, cell.find_first_not_of("0123456789"));
+    const std::string_view digits = cell.substr(0, leading_digits(cell));
     cell.remove_prefix(digits.size());
     return digits;
   };
@@ -77,14 +78,16 @@ inline std::optional<double> parse_number(std::string_view cell, char decimal) {
   return negative ? -value : value;
 }
 
-/// How a column writes its numbers: 20.1, 20.1 °C, or True and False for 1 and 0.
-enum class Notation { plain, with_unit, truth };
+/// How a column writes its numbers: 20.1, 20.1 °C, or True and False for 1 and 0. In a long table each group
+/// may have `any`.
+enum class Notation { plain, with_unit, truth, any };
 
 /// The cell without what the notation adds to a number.
 inline std::string_view bare_number(std::string_view cell, Notation notation) {
-  if (notation == Notation::truth)
-    return same_letters(cell, "true") ? "1" : same_letters(cell, "false") ? "0" : cell;
-  const Quantity quantity = notation == Notation::with_unit ? split_unit(cell) : Quantity{};
+  if (notation == Notation::plain) return cell;
+  if (notation != Notation::with_unit && same_letters(cell, "true")) return "1";
+  if (notation != Notation::with_unit && same_letters(cell, "false")) return "0";
+  const Quantity quantity = notation == Notation::truth ? Quantity{} : split_unit(cell);
   return quantity.unit.empty() ? cell : quantity.number;
 }
 
@@ -99,7 +102,8 @@ struct NumberParser {
   Notation notation = Notation::plain;
   std::string unit;
 
-  static constexpr Fault not_a_number = "is not a number; correct it, or name it with --missing";
+  static constexpr Fault not_a_number =
+      "is not a number; correct it, name it with --missing, or leave its column out with --exclude";
 
   /// Gives NaN for a missing value.
   Fault read(std::string_view cell, double& value) {
@@ -112,7 +116,7 @@ struct NumberParser {
  private:
   /// Returns false if the cell has another unit than those before it. "1 day" and "2 days" have the same.
   bool take_off_notation(std::string_view& cell) {
-    std::string_view own = notation == Notation::with_unit ? split_unit(cell).unit : "";
+    std::string_view own = notation == Notation::truth ? "" : split_unit(cell).unit;
     if (own.size() > 3) strip_suffix(own, "s");
     if (unit.empty()) unit = own;
     cell = bare_number(cell, notation);

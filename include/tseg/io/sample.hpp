@@ -51,7 +51,7 @@ struct SampleRow {
 
 /// A notation counts if most cells of the column have it, and few others are words. So a name such as "10 m"
 /// stays a word, as do the seats "1A" to "9C".
-inline Notation notation_of(std::span<const SampleRow> rows, std::size_t col) {
+inline Notation notation_of(std::span<const SampleRow> rows, std::size_t col, Index words_above_data = 0) {
   Index truths = 0, quantities = 0, plain = 0, words = 0;
   for (const SampleRow& row : rows) {
     if (row.comment || col >= row.cells.size()) continue;
@@ -61,7 +61,7 @@ inline Notation notation_of(std::span<const SampleRow> rows, std::size_t col) {
       return number != cell && kind_of(number) == CellKind::number;
     };
     if (row.kinds[col] == CellKind::missing) continue;
-    if (row.kinds[col] == CellKind::stamp || (!is_letter(cell[0]) && parse_number(cell, '.'))) {
+    if (row.kinds[col] == CellKind::stamp || parse_number(cell, '.')) {
       ++plain;
     } else if (is_in(Notation::truth)) {
       ++truths;
@@ -71,7 +71,6 @@ inline Notation notation_of(std::span<const SampleRow> rows, std::size_t col) {
       ++(row.kinds[col] == CellKind::word ? words : plain);
     }
   }
-  constexpr Index words_above_data = 3;
   const Index most = std::max(truths, quantities);
   if (most <= plain || most < words || words > words_above_data + most / 10) return Notation::plain;
   return truths > quantities ? Notation::truth : Notation::with_unit;
@@ -84,7 +83,8 @@ inline void apply_notations(std::vector<SampleRow>& rows) {
       return col < row.kinds.size() && row.kinds[col] == CellKind::word;
     };
     if (std::ranges::none_of(rows.begin() + std::ssize(rows) / 2, rows.end(), has_word)) continue;
-    const Notation notation = notation_of(rows, col);
+    constexpr Index most_header_rows = 3;
+    const Notation notation = notation_of(rows, col, most_header_rows);
     for (SampleRow& row : rows) {
       if (notation != Notation::plain && has_word(row)) row.kinds[col] = kind_of(row.cells[col], notation);
     }

@@ -73,7 +73,10 @@ class SeriesCollector {
     if (order.stray && !sorts_) {
       const Index row = *order.stray;
       table.times->refuse_order(table.head, file_.stamp(row), file_.line(row), !order.reversed,
-                                file_.line(row - 1), "give --sort to put the rows in time order");
+                                file_.line(row - 1),
+                                order.clock.face() == LocalClock::Face::time_of_day
+                                    ? "give --sort unless the clock wraps at an hour or at noon"
+                                    : "give --sort to put the rows in time order");
     }
     file_.reversed = order.reversed && !order.stray;
     if (order.stray) file_.notes.emplace_back("The rows were sorted by time, and are counted in that order.");

@@ -52,6 +52,7 @@ class Roles {
     if (!timeless && !time) find_time(head);
     if (time) find_time_of_day(head);
     if (asked.columns.empty()) take_the_rest(head);
+    if (time && asked.time.empty()) drop_incomplete_time(head);
     values.insert(values.end(), input_columns.begin(), input_columns.end());
     inputs = std::ssize(input_columns);
   }
@@ -112,7 +113,7 @@ class Roles {
     }
     // The year goes before its month and day, even if it never changes.
     if (names_field(header, year_field) && holds.is_numeric() && holds.falls * holds.rises == 0 &&
-        (find_field(head, month_field) || find_field(head, quarter_field))) {
+        (find_field(head, month_after_year) || find_field(head, quarter_field))) {
       return Rank::year;
     }
     if (holds.is_clock()) return name == TimeName::no ? Rank::clock : Rank::named;
@@ -157,16 +158,16 @@ class Roles {
     if (alone && (head.cols() == 1 || doubtful)) return;
     time = {claim(head, best, Role::time)};
     if (!names_field(head.header(best), year_field) || !profile(best).is_numeric()) return;
-    if (join(head, find_field(head, month_field), '-')) {
-      join(head, find_field(head, day_field), '-');
+    if (join(head, find_field(head, month_after_year), '-')) {
+      join(head, find_field(head, day_after_month), '-');
     } else if (const auto quarter = find_field(head, quarter_field);
                quarter && profile(*quarter).is_whole()) {
       join(head, quarter, 'Q');
     }
   }
 
-  bool join(const Table& head, std::optional<Index> col, char joint) {
-    if (col) time->parts.push_back({claim(head, *col, Role::time), joint});
+  bool join(const Table& head, std::optional<Index> col, char joint, std::size_t digits = 0) {
+    if (col) time->parts.push_back({claim(head, *col, Role::time), joint, digits});
     return col.has_value();
   }
 
@@ -182,15 +183,47 @@ class Roles {
                                : col == time->first + 1;
       if (belongs && is_free(col) && profile(col).is_clock() && join(head, col, ' ')) return;
     }
-    const auto join_field = [&](const CalendarField& field, char joint) {
-      const auto col = find_field(head, field);
-      return col && profile(*col).fits(field) && join(head, col, joint);
-    };
     // With one row a day, an hour is a fact about that day.
     const Index day = time->parts.empty() ? time->first : time->parts.back().col;
-    if (profile(day).repeats == 0 || !join_field(hour_field, ' ')) return;
-    time->ends_with_hour = !join_field(minute_after_hour, ':');
-    if (!time->ends_with_hour) join_field(second_field, ':');
+    if (profile(day).repeats > 0) join_numeric_clock(head);
+  }
+
+  /// An hour, perhaps with its minute and second beside it, or all in one number such as 930 for 9:30.
+  void join_numeric_clock(const Table& head) {
+    const auto hour = find_field(head, hour_field);
+    const auto clock = hour ? hour : find_field(head, {"time hhmm hhmmss"});
+    const std::size_t digits = clock ? clock_digits(head, *clock, profile(*clock)) : 0;
+    if (digits == 0) return;
+    join(head, clock, ' ', digits > 2 ? digits : 0);
+    if (digits > 2) return;
+    const auto join_field = [&](const CalendarField& field) {
+      const auto col = find_field(head, field);
+      return col && profile(*col).fits(field) && join(head, col, ':', 2);
+    };
+    time->ends_with_hour =
+        !join_field(minute_field) && !(profile(*clock).repeats > 0 && join_field(minute_after_hour));
+    if (!time->ends_with_hour) join_field(second_field);
+  }
+
+  /// Whether the numbers could be on the time column's scale, as the readings of a meter need not be.
+  bool is_near_the_time(const Profile& holds) const {
+    const Profile& own = profile(time->first);
+    const double span = own.most - own.least;
+    return own.is_numeric() && holds.least >= own.least - span && holds.least <= own.most + span;
+  }
+
+  /// A coarse field such as the year is no time if finer ones, such as the week, could not be joined to it.
+  void drop_incomplete_time(const Table& head) {
+    const Profile& holds = profile(time->first);
+    const auto is_field = [&](const CalendarField& field) {
+      return names_field(head.header(time->first), field);
+    };
+    if (!time->parts.empty() || 2 * holds.repeats < head.rows() ||
+        std::ranges::none_of(calendar_fields, is_field) || std::ranges::count(roles_, Role::calendar) == 0) {
+      return;
+    }
+    roles_[static_cast<std::size_t>(time->first)] = Role::calendar;
+    time.reset();
   }
 
   Role default_role(const Table& head, Index col) const {
@@ -199,15 +232,18 @@ class Roles {
     if (holds.is_empty()) return Role::empty;
     if (!holds.is_numeric())
       return time && (holds.is_dated() || holds.is_clock()) ? Role::other_time : Role::text;
-    if (holds.is_whole() && names_identifier(name)) return Role::identifier;
+    // A bare "Id" that goes up and down is a current.
+    const bool may_be_current = same_letters(name, "id") && holds.rises * holds.falls > 0;
+    if (holds.is_whole() && names_identifier(name) && !may_be_current) return Role::identifier;
     if (!time) return Role::value;
     if (counts_rows(head, col)) return Role::row_numbers;
     const auto is_field = [&](const CalendarField& field) {
       return names_field(name, field) && holds.fits(field);
     };
-    if (std::ranges::any_of(calendar_fields, is_field)) return Role::calendar;
+    if (holds.is_cyclic() && std::ranges::any_of(calendar_fields, is_field)) return Role::calendar;
     const bool named_time =
-        time_name(name) == TimeName::surely || names_start_or_end(name) || is_one_of(name, "epoch unix");
+        time_name(name) == TimeName::surely || is_one_of(name, "epoch unix") ||
+        (names_start_or_end(name) && (time_name(name) == TimeName::maybe || is_near_the_time(holds)));
     const bool steady = holds.is_ordered() || (holds.is_packed() && holds.rises + holds.falls == 0);
     return steady && (named_time || holds.is_packed()) ? Role::other_time : Role::value;
   }
@@ -218,7 +254,9 @@ class Roles {
       if (!is_free(col)) continue;
       claim(head, col, default_role(head, col));
       if (of(col) == Role::value) values.push_back(col);
-      if (of(col) == Role::calendar || of(col) == Role::identifier) numeric.push_back(col);
+      const bool only_by_look = of(col) == Role::other_time && profile(col).is_numeric() &&
+                                time_name(head.header(col)) == TimeName::no;
+      if (of(col) == Role::calendar || of(col) == Role::identifier || only_by_look) numeric.push_back(col);
     }
     // The only numbers are the values, whatever their name: Id is also a drain current.
     if (!values.empty() || numeric.size() != 1) return;

@@ -22,7 +22,7 @@ struct SeriesTable {
   /// A `whole` file need not keep up with its input, so it can be looked at further ahead.
   SeriesTable(Input input, const SeriesColumns& columns, const ReadOptions& options, bool whole)
       : reader(std::move(input), options, lookahead(whole)),
-        head(read_head(reader, whole)),
+        head(read_head(reader, columns, whole)),
         roles(head, columns) {
     if (roles.time) times.emplace(head, *roles.time, whole ? &reader : nullptr);
   }
@@ -46,9 +46,10 @@ struct SeriesTable {
  private:
   static Index lookahead(bool whole) { return whole ? file_lookahead : stream_lookahead; }
 
-  static Table read_head(TableReader& reader, bool whole) {
+  static Table read_head(TableReader& reader, const SeriesColumns& columns, bool whole) {
     constexpr Index enough_cells = 100'000;
     Table head(reader);
+    if (!columns.group_columns().empty()) head.allow_any_notation();
     const Index rows = std::clamp(enough_cells / head.cols(), stream_lookahead, lookahead(whole));
     while (head.rows() < rows && head.append(reader)) continue;
     require_rows(head);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <charconv>
 #include <chrono>
 #include <cstdint>
 #include <locale>
@@ -67,8 +66,14 @@ inline DateParts parts_of(std::string_view date) {
 
 inline std::optional<std::int64_t> parse_day(const std::string& text, const char* format,
                                              bool quarters = false) {
-  std::istringstream stream(text);
-  stream.imbue(std::locale::classic());
+  // Making a stream takes longer than reading a date from it.
+  thread_local std::istringstream stream = [] {
+    std::istringstream fresh;
+    fresh.imbue(std::locale::classic());
+    return fresh;
+  }();
+  stream.clear();
+  stream.str(text);
   date::fields<std::chrono::seconds> fields;
   date::from_stream(stream, format, fields);
   if (stream.fail() || stream.peek() != ' ') return {};
@@ -127,9 +132,10 @@ inline bool starts_with_digit(std::string_view text) { return !text.empty() && i
 
 /// Takes `least` to `most` digits from the front of the text.
 inline std::optional<std::int64_t> take_digits(std::string_view& text, std::size_t least, std::size_t most) {
-  std::uint32_t value = 0;
-  const char* end = std::from_chars(text.data(), text.data() + std::min(most, text.size()), value).ptr;
-  const auto count = static_cast<std::size_t>(end - text.data());
+  std::int64_t value = 0;
+  std::size_t count = 0;
+  for (; count < std::min(most, text.size()) && is_digit(text[count]); ++count)
+    value = 10 * value + (text[count] - '0');
   text.remove_prefix(count);
   if (count < least) return {};
   return value;
@@ -165,11 +171,11 @@ inline std::optional<std::int64_t> take_days(std::string_view& text) {
 /// and seconds, 30:15.25.
 inline std::optional<Clock> parse_clock(std::string_view text) {
   const std::int64_t days = text.size() > 2 && text[2] != ':' ? take_days(text).value_or(0) : 0;
-  const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
-  const std::string_view mark = text.substr(digits, 1);
+  const std::size_t digits = leading_digits(text);
+  const char mark = digits < text.size() ? text[digits] : ' ';
   const bool marked =
-      mark == ":" || ((mark == "-" || mark == ".") && digits == 2 && text.size() >= 8 && text[5] == mark[0]);
-  const auto has_field = [&] { return marked ? strip_prefix(text, mark) : starts_with_digit(text); };
+      mark == ':' || ((mark == '-' || mark == '.') && digits == 2 && text.size() >= 8 && text[5] == mark);
+  const auto has_field = [&] { return marked ? strip_prefix(text, {&mark, 1}) : starts_with_digit(text); };
   auto hours = take_digits(text, 1, marked ? 6 : 2);
   const bool has_minutes = has_field();
   const auto minutes = has_minutes ? take_digits(text, 2, 2) : 0;
@@ -180,7 +186,7 @@ inline std::optional<Clock> parse_clock(std::string_view text) {
   Clock clock;
   const bool has_fraction = text.starts_with('.') || text.starts_with(',');
   if (has_fraction) {
-    const std::string_view fraction = text.substr(0, text.find_first_not_of("0123456789", 1));
+    const std::string_view fraction = text.substr(0, 1 + leading_digits(text.substr(1)));
     if (!has_minutes || !parse_plain(fraction, text[0], clock.fraction)) return {};
     text.remove_prefix(fraction.size());
   }
@@ -212,8 +218,8 @@ struct FixedDate {
       return wanted == '0' ? is_digit(c) : wanted == '*' || wanted == c;
     };
     const std::size_t size = pattern.size();
-    return cell.size() > size + 1 && joints.find(cell[size]) != joints.npos && is_digit(cell[size + 1]) &&
-           std::ranges::equal(pattern, cell.substr(0, size), fits);
+    return cell.size() > size + 1 && std::ranges::find(joints, cell[size]) != joints.end() &&
+           is_digit(cell[size + 1]) && std::ranges::equal(pattern, cell.substr(0, size), fits);
   }
 };
 

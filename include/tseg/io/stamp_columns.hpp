@@ -13,6 +13,7 @@ struct StampColumns {
   struct Part {
     Index col;
     char joint;
+    std::size_t digits = 0;  ///< If not 0, it is padded to so many, and its pairs are fields of a clock.
   };
 
   Index first = 0;
@@ -24,11 +25,14 @@ struct StampColumns {
     const std::string_view cell = cells[static_cast<std::size_t>(first)];
     if (parts.empty() || cell.empty()) return cell;
     room = cell;
-    for (const auto& [col, joint] : parts) {
+    for (const auto& [col, joint, digits] : parts) {
       const std::string_view part = cells[static_cast<std::size_t>(col)];
       room += joint;
-      if (joint == ':' && part.size() == 1) room += '0';
+      const std::size_t start = room.size();
+      if (!part.empty() && part.size() < digits) room.append(digits - part.size(), '0');
       room += part;
+      for (std::size_t pair = digits / 2; pair > 1 && !part.empty(); --pair)
+        room.insert(start + 2 * (pair - 1), ":");
     }
     if (ends_with_hour) room += ":00";
     return room;
@@ -36,7 +40,7 @@ struct StampColumns {
 
   std::string name(const Columns& columns) const {
     std::string text = columns.name(first);
-    for (const auto& [col, joint] : parts) text += (joint == 'Q' ? '-' : joint) + columns.name(col);
+    for (const auto& [col, joint, digits] : parts) text += (joint == 'Q' ? '-' : joint) + columns.name(col);
     return text;
   }
 };

@@ -76,6 +76,10 @@ class Table : public Columns {
   }
 
   detail::NumberParser number_parser(Index col) const { return parsers_[static_cast<std::size_t>(col)]; }
+  void allow_any_notation() {
+    for (detail::NumberParser& parser : parsers_) parser.notation = detail::Notation::any;
+  }
+
   detail::TimeParser time_parser(Index col) const { return {number_parser(col), dates_}; }
 
   /// What the reader passed over, in sentences for the user.

@@ -43,7 +43,15 @@ inline bool is_one_of(std::string_view text, std::string_view list) {
   return any_word(list, [text](std::string_view word) { return same_letters(text, word); });
 }
 
-inline bool is_digits(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_digit); }
+constexpr std::size_t leading_digits(std::string_view text) {
+  std::size_t count = 0;
+  while (count < text.size() && is_digit(text[count])) ++count;
+  return count;
+}
+
+constexpr bool is_digits(std::string_view text) {
+  return !text.empty() && leading_digits(text) == text.size();
+}
 
 inline bool strip_prefix(std::string_view& text, std::string_view prefix) {
   if (!same_letters(text.substr(0, prefix.size()), prefix)) return false;

@@ -47,16 +47,18 @@ class TimeColumn {
   Index col() const { return columns_.first; }
   const TimeParser& parser() const { return parser_; }
 
+  const Time& first() const { return first_; }
+
   /// The first stamp, if they are dates or integers too large for a double; otherwise missing.
   const Time& origin() const { return origin_; }
 
   /// For stamps that count from `origin`.
   LocalClock clock(bool utc, const Time& origin) const {
     using Face = LocalClock::Face;
-    const bool local = origin_.is_date() && !utc && !parser_.is_zoned();
-    return {kind_ == Time::Kind::clock ? Face::time_of_day
-            : local                    ? Face::date_and_time
-                                       : Face::steady,
+    const bool local = origin_.is_date() && !utc && !fixed_zone_ && !parser_.is_zoned();
+    return {first_.kind == Time::Kind::clock ? Face::time_of_day
+            : local                          ? Face::date_and_time
+                                             : Face::steady,
             origin.value()};
   }
 
@@ -76,7 +78,9 @@ class TimeColumn {
 
  private:
   TimeColumn(const StampColumns& columns, const Table& head)
-      : columns_(columns), parser_(head.time_parser(columns.first)) {
+      : columns_(columns),
+        parser_(head.time_parser(columns.first)),
+        fixed_zone_(names_fixed_zone(columns.name(head))) {
     std::vector<std::string_view> cells;
     for (Index row = 0; row < head.rows(); ++row)
       parser_.learn(columns_.stamp(head.cells(row, cells), joined_));
@@ -88,8 +92,8 @@ class TimeColumn {
     for (Index row = 0; row < head.rows() && origin_.missing(); ++row) {
       parser_.read(columns_.stamp(head.cells(row, cells), joined_), origin_);
     }
-    kind_ = origin_.kind;
-    if (!origin_.is_date() && (kind_ != Time::Kind::number || origin_.whole == 0)) origin_ = {};
+    first_ = origin_;
+    if (!origin_.is_date() && (first_.kind != Time::Kind::number || origin_.whole == 0)) origin_ = {};
   }
 
   [[noreturn, gnu::cold]] void refuse(const Columns& columns, Index line, Fault fault) const {
@@ -99,8 +103,8 @@ class TimeColumn {
 
   StampColumns columns_;
   TimeParser parser_;
-  Time::Kind kind_ = Time::Kind::missing;
-  Time origin_;
+  bool fixed_zone_;
+  Time first_, origin_;
   std::string_view stamp_;
   std::string joined_;
 };

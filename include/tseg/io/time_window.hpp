@@ -52,11 +52,25 @@ class TimeWindow {
 
   static bool is_year(std::string_view text) { return text.size() == 4 && is_digits(text); }
 
+  /// The ticks in a second, if the times are numbers that look like epoch times of 2001 to 2100; otherwise 0.
+  double epoch_unit() const {
+    for (const double unit : {1.0, 1e3, 1e6, 1e9}) {
+      const double seconds = column_ != nullptr ? column_->first().value() / unit : 0;
+      if (seconds >= 1e9 && seconds < 4.1e9 && !column_->first().is_date()) return unit;
+    }
+    return 0;
+  }
+
   Bound bound(const char* option, std::string text) const {
     if (text.empty()) return {};
     const bool dates = column_ != nullptr && column_->origin().is_date();
     if (dates && is_year(text)) text += "-01";
     TimeParser parser = column_ != nullptr ? column_->parser().apart() : TimeParser({'.'}, {});
+    if (epoch_unit() > 0 &&
+        (kind_of(text) == CellKind::stamp || (text.size() < 10 && is_packed_stamp(text)))) {
+      parser = TimeParser({'.'}, {});
+      parser.learn(text);
+    }
     Time time;
     const Fault fault = parser.read(text, time);
     if (time.missing()) {
@@ -95,6 +109,7 @@ class TimeWindow {
     if (column_ == nullptr) return file.time(row) - bound.time.value();
     Time time;
     column_->parser().apart().read(file.stamp(row), time);
+    if (bound.time.is_date() && !time.is_date()) return time.value() / epoch_unit() - bound.time.value();
     if (time.is_date() && !bound.zoned) time.whole += offset_of(file.stamp(row));
     return time.since(bound.time);
   }

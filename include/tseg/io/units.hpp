@@ -48,7 +48,7 @@ inline Quantity split_unit(std::string_view cell) {
     const std::string_view number = cell.substr(0, cell.size() - rest.size());
     const bool spaced =
         strip_prefix(rest, " ") || strip_prefix(rest, "\u00A0") || strip_prefix(rest, "\u202F");
-    const bool goes_on = rest.empty() || (rest[0] >= ',' && rest[0] <= ':') || rest[0] == '\'';
+    const bool goes_on = rest.empty() || (rest[0] >= ',' && rest[0] <= ':') || rest[0] == '\'' || rest == "%";
     if (goes_on) continue;
     // "5 A" is a current, but "5A" is a seat or a well.
     if (is_unit(rest) || (spaced && is_one_of(rest, "a b f j t in"))) return {number, rest};
