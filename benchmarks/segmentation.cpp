@@ -6,7 +6,7 @@
 
 #include <benchmark/benchmark.h>
 
-#include <tseg/analysis/continuous.hpp>
+#include <tseg/curves/continuous.hpp>
 #include <tseg/model/arx.hpp>
 #include <tseg/model/kernel.hpp>
 #include <tseg/model/linear.hpp>

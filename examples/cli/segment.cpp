@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include <tseg/core/sampling.hpp>
+#include <tseg/numeric/resample.hpp>
 
 #include "segment_print.hpp"
 

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include <tseg/analysis/arx_orders.hpp>
-#include <tseg/analysis/final_state.hpp>
+#include <tseg/curves/arx_orders.hpp>
+#include <tseg/curves/final_state.hpp>
 #include <tseg/model/arx.hpp>
 #include <tseg/model/spliced.hpp>
 

@@ -1,4 +1,4 @@
-#include <tseg/analysis/continuous.hpp>
+#include <tseg/curves/continuous.hpp>
 #include <tseg/model/linear.hpp>
 
 #include "segment_search.hpp"

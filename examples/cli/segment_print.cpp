@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <tseg/analysis/final_state.hpp>
+#include <tseg/curves/final_state.hpp>
 #include <tseg/io/plot_segments.hpp>
 
 namespace tseg::cli {

@@ -2,22 +2,20 @@
 
 // Everything but tseg/io/, which has more dependencies.
 
-#include <tseg/analysis/arx_orders.hpp>
-#include <tseg/analysis/continuous.hpp>
-#include <tseg/analysis/driven_arx.hpp>
-#include <tseg/analysis/final_state.hpp>
 #include <tseg/analysis/metrics.hpp>
 #include <tseg/analysis/modes.hpp>
-#include <tseg/analysis/pca_monitor.hpp>
-#include <tseg/analysis/presegment.hpp>
 #include <tseg/analysis/segment.hpp>
 #include <tseg/core/many.hpp>
 #include <tseg/core/model.hpp>
 #include <tseg/core/parallel.hpp>
-#include <tseg/core/sampling.hpp>
 #include <tseg/core/segmentation.hpp>
 #include <tseg/core/time.hpp>
 #include <tseg/core/weights.hpp>
+#include <tseg/curves/arx_orders.hpp>
+#include <tseg/curves/continuous.hpp>
+#include <tseg/curves/driven_arx.hpp>
+#include <tseg/curves/final_state.hpp>
+#include <tseg/curves/presegment.hpp>
 #include <tseg/events.hpp>
 #include <tseg/fuzzy/ppca_tss.hpp>
 #include <tseg/model/arx.hpp>
@@ -31,6 +29,8 @@
 #include <tseg/model/poisson.hpp>
 #include <tseg/model/regression.hpp>
 #include <tseg/model/spliced.hpp>
+#include <tseg/monitor/control_charts.hpp>
+#include <tseg/numeric/resample.hpp>
 #include <tseg/scenario.hpp>
 #include <tseg/search/bottom_up.hpp>
 #include <tseg/search/optimal.hpp>

@@ -5,11 +5,11 @@
 
 #include <Eigen/QR>
 
-#include <tseg/analysis/arx_orders.hpp>
-#include <tseg/analysis/continuous.hpp>
-#include <tseg/analysis/driven_arx.hpp>
-#include <tseg/analysis/final_state.hpp>
-#include <tseg/analysis/presegment.hpp>
+#include <tseg/curves/arx_orders.hpp>
+#include <tseg/curves/continuous.hpp>
+#include <tseg/curves/driven_arx.hpp>
+#include <tseg/curves/final_state.hpp>
+#include <tseg/curves/presegment.hpp>
 #include <tseg/search/refit.hpp>
 
 #include "support/catch.hpp"

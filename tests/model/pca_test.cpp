@@ -1,7 +1,7 @@
 #include <tseg/analysis/modes.hpp>
-#include <tseg/analysis/pca_monitor.hpp>
 #include <tseg/core/weights.hpp>
 #include <tseg/model/pca.hpp>
+#include <tseg/monitor/control_charts.hpp>
 #include <tseg/search/refit.hpp>
 #include <tseg/search/swab.hpp>
 

@@ -11,7 +11,7 @@
 
 #include <tseg/core/error.hpp>
 #include <tseg/core/index.hpp>
-#include <tseg/core/lanes.hpp>
+#include <tseg/numeric/lanes.hpp>
 
 namespace tseg {
 

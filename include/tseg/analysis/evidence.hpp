@@ -4,8 +4,8 @@
 #include <cmath>
 #include <vector>
 
+#include <tseg/analysis/detail/segment/seasonal_choice.hpp>
 #include <tseg/analysis/location.hpp>
-#include <tseg/analysis/reading.hpp>
 
 namespace tseg {
 

@@ -4,7 +4,7 @@
 #include <utility>
 #include <variant>
 
-#include <tseg/core/rows.hpp>
+#include <tseg/core/detail/rows.hpp>
 #include <tseg/core/series.hpp>
 
 // What a model must have, and what it may have. docs/extending.md describes each member.

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include <tseg/events/matching.hpp>
+#include <tseg/events/detail/matching.hpp>
 #include <tseg/events/postings.hpp>
 #include <tseg/events/sequence.hpp>
 

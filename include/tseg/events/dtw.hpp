@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include <tseg/events/frames.hpp>
+#include <tseg/events/detail/frames.hpp>
 #include <tseg/events/postings.hpp>
 
 namespace tseg {

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include <tseg/events/classes.hpp>
+#include <tseg/events/detail/weight_trials.hpp>
 #include <tseg/events/search.hpp>
-#include <tseg/events/weight_trials.hpp>
 
 namespace tseg {
 

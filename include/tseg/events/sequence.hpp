@@ -11,7 +11,7 @@
 
 #include <tseg/core/error.hpp>
 #include <tseg/core/time.hpp>
-#include <tseg/events/alphabet.hpp>
+#include <tseg/events/detail/alphabet.hpp>
 #include <tseg/events/event.hpp>
 
 namespace tseg {

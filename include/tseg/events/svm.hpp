@@ -6,7 +6,7 @@
 #include <vector>
 
 #include <tseg/events/classify.hpp>
-#include <tseg/events/least_squares_svm.hpp>
+#include <tseg/events/detail/least_squares_svm.hpp>
 #include <tseg/events/multiview.hpp>
 
 namespace tseg {

@@ -7,8 +7,8 @@
 #include <optional>
 #include <vector>
 
-#include <tseg/fuzzy/borders.hpp>
-#include <tseg/fuzzy/chance.hpp>
+#include <tseg/fuzzy/detail/borders.hpp>
+#include <tseg/fuzzy/detail/chance.hpp>
 #include <tseg/fuzzy/result.hpp>
 
 namespace tseg {

@@ -8,11 +8,11 @@
 
 #include <tseg/core/parallel.hpp>
 #include <tseg/core/time.hpp>
-#include <tseg/fuzzy/crisp_fitter.hpp>
-#include <tseg/fuzzy/gath_geva.hpp>
+#include <tseg/fuzzy/detail/crisp_fitter.hpp>
+#include <tseg/fuzzy/detail/gath_geva.hpp>
 #include <tseg/fuzzy/merge_rules.hpp>
 #include <tseg/fuzzy/result.hpp>
-#include <tseg/model/pca_rows.hpp>
+#include <tseg/model/detail/pca/rows.hpp>
 
 namespace tseg {
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include <tseg/core/index.hpp>
-#include <tseg/io/units.hpp>
+#include <tseg/io/detail/table/units.hpp>
 
 namespace tseg::io {
 

@@ -10,9 +10,9 @@
 #include <vector>
 
 #include <tseg/io/axis.hpp>
+#include <tseg/io/detail/plot/svg.hpp>
 #include <tseg/io/output.hpp>
 #include <tseg/io/panel.hpp>
-#include <tseg/io/svg.hpp>
 #include <tseg/io/text.hpp>
 
 namespace tseg::io {

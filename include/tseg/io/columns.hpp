@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include <tseg/io/column_names.hpp>
+#include <tseg/io/detail/table/column_names.hpp>
 #include <tseg/io/text.hpp>
 
 namespace tseg::io {

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include <tseg/io/database_policies.hpp>
+#include <tseg/io/detail/database_policies.hpp>
 #include <tseg/scenario/database.hpp>
 
 // A scenario database as JSON. docs/scenarios.md gives the keys. A reader passes over keys that it does not

@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include <tseg/events/alphabet.hpp>
+#include <tseg/events/detail/alphabet.hpp>
 #include <tseg/events/event.hpp>
-#include <tseg/io/event_columns.hpp>
+#include <tseg/io/detail/table/event_columns.hpp>
 #include <tseg/io/table.hpp>
 
 namespace tseg::io {

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include <tseg/events/alphabet.hpp>
+#include <tseg/events/detail/alphabet.hpp>
 #include <tseg/events/event.hpp>
 #include <tseg/io/chart.hpp>
 

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include <tseg/analysis/pca_monitor.hpp>
 #include <tseg/fuzzy/result.hpp>
 #include <tseg/io/plot_segments.hpp>
 #include <tseg/model/pca_scree.hpp>
+#include <tseg/monitor/control_charts.hpp>
 
 namespace tseg::io {
 

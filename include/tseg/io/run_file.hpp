@@ -10,10 +10,10 @@
 #include <utility>
 #include <vector>
 
-#include <tseg/io/row_order.hpp>
-#include <tseg/io/run_columns.hpp>
+#include <tseg/io/detail/table/row_order.hpp>
+#include <tseg/io/detail/table/run_columns.hpp>
+#include <tseg/io/detail/table/time_column.hpp>
 #include <tseg/io/table.hpp>
-#include <tseg/io/time_column.hpp>
 #include <tseg/scenario/run.hpp>
 
 namespace tseg::io {

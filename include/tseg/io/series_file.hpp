@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include <tseg/io/series_collector.hpp>
+#include <tseg/io/detail/table/series_collector.hpp>
 #include <tseg/io/series_reader.hpp>
 #include <tseg/io/whole_series.hpp>
 

@@ -6,10 +6,10 @@
 #include <utility>
 #include <vector>
 
-#include <tseg/io/long_table.hpp>
+#include <tseg/io/detail/table/long_table.hpp>
+#include <tseg/io/detail/table/series_table.hpp>
+#include <tseg/io/detail/table/value_columns.hpp>
 #include <tseg/io/series_info.hpp>
-#include <tseg/io/series_table.hpp>
-#include <tseg/io/value_columns.hpp>
 
 namespace tseg::io {
 

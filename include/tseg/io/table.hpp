@@ -7,8 +7,8 @@
 #include <vector>
 
 #include <tseg/io/columns.hpp>
+#include <tseg/io/detail/table/time_parser.hpp>
 #include <tseg/io/table_reader.hpp>
-#include <tseg/io/time_parser.hpp>
 
 namespace tseg::io {
 

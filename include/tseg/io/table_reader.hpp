@@ -8,11 +8,11 @@
 #include <vector>
 
 #include <tseg/io/columns.hpp>
-#include <tseg/io/fields.hpp>
-#include <tseg/io/header.hpp>
-#include <tseg/io/lines.hpp>
+#include <tseg/io/detail/table/fields.hpp>
+#include <tseg/io/detail/table/header.hpp>
+#include <tseg/io/detail/table/lines.hpp>
+#include <tseg/io/detail/table/sample.hpp>
 #include <tseg/io/read_options.hpp>
-#include <tseg/io/sample.hpp>
 
 namespace tseg::io {
 namespace detail {

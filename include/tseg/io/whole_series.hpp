@@ -6,7 +6,7 @@
 
 #include <Eigen/Core>
 
-#include <tseg/io/row_sources.hpp>
+#include <tseg/io/detail/table/row_sources.hpp>
 #include <tseg/io/series_info.hpp>
 
 namespace tseg::io {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <vector>
 
-#include <tseg/core/sampling.hpp>
 #include <tseg/model/arx_fit.hpp>
 #include <tseg/model/regression.hpp>
+#include <tseg/numeric/resample.hpp>
 
 namespace tseg {
 namespace detail {

@@ -8,7 +8,7 @@
 #include <random>
 #include <vector>
 
-#include <tseg/core/rows.hpp>
+#include <tseg/core/detail/rows.hpp>
 #include <tseg/model/mean.hpp>
 
 namespace tseg {

@@ -6,12 +6,12 @@
 #include <variant>
 #include <vector>
 
-#include <tseg/core/lanes.hpp>
 #include <tseg/core/series.hpp>
 #include <tseg/model/costs.hpp>
-#include <tseg/model/factored_scatter.hpp>
-#include <tseg/model/moments.hpp>
-#include <tseg/model/noise_floor.hpp>
+#include <tseg/noise/variance_floor.hpp>
+#include <tseg/numeric/factored_scatter.hpp>
+#include <tseg/numeric/lanes.hpp>
+#include <tseg/numeric/moments.hpp>
 
 namespace tseg::detail {
 

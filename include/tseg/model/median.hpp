@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include <tseg/core/series.hpp>
-#include <tseg/model/selection.hpp>
+#include <tseg/numeric/detail/selection.hpp>
 
 namespace tseg {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <tseg/model/costs.hpp>
-#include <tseg/model/pca_rows.hpp>
+#include <tseg/model/detail/pca/rows.hpp>
 
 namespace tseg {
 

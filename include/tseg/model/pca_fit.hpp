@@ -9,7 +9,7 @@
 
 #include <tseg/core/error.hpp>
 #include <tseg/core/series.hpp>
-#include <tseg/model/tridiagonal.hpp>
+#include <tseg/numeric/detail/tridiagonal.hpp>
 
 namespace tseg {
 

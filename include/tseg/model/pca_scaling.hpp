@@ -7,8 +7,8 @@
 
 #include <tseg/core/parallel.hpp>
 #include <tseg/core/series.hpp>
-#include <tseg/model/noise_floor.hpp>
 #include <tseg/model/pca_fit.hpp>
+#include <tseg/noise/variance_floor.hpp>
 
 namespace tseg {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <tseg/core/rows.hpp>
+#include <tseg/core/detail/rows.hpp>
 #include <tseg/model/pca_scaling.hpp>
 
 namespace tseg {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include <tseg/core/error.hpp>
-#include <tseg/model/coefficients.hpp>
 #include <tseg/model/least_squares.hpp>
+#include <tseg/numeric/detail/coefficients.hpp>
 
 namespace tseg {
 

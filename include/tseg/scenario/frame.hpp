@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include <tseg/core/detail/rows.hpp>
 #include <tseg/core/error.hpp>
-#include <tseg/core/rows.hpp>
 #include <tseg/scenario/run.hpp>
 
 // Puts curves of different lengths, sampling and sizes on common ground.

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include <tseg/scenario/confidence.hpp>
+#include <tseg/scenario/detail/confidence.hpp>
 
 namespace tseg {
 

@@ -7,11 +7,11 @@
 #include <vector>
 
 #include <tseg/core/model.hpp>
-#include <tseg/search/blocks.hpp>
-#include <tseg/search/chance.hpp>
-#include <tseg/search/local_search.hpp>
-#include <tseg/search/merge.hpp>
-#include <tseg/search/splitter.hpp>
+#include <tseg/noise/detail/chance.hpp>
+#include <tseg/search/detail/blocks.hpp>
+#include <tseg/search/detail/greedy/local_search.hpp>
+#include <tseg/search/detail/greedy/splitter.hpp>
+#include <tseg/search/detail/merge.hpp>
 
 namespace tseg {
 namespace detail {

@@ -5,10 +5,10 @@
 #include <utility>
 #include <vector>
 
-#include <tseg/search/blocks.hpp>
-#include <tseg/search/merge.hpp>
-#include <tseg/search/refine.hpp>
-#include <tseg/search/solve.hpp>
+#include <tseg/search/detail/blocks.hpp>
+#include <tseg/search/detail/greedy/finish.hpp>
+#include <tseg/search/detail/merge.hpp>
+#include <tseg/search/detail/solve.hpp>
 
 namespace tseg {
 

@@ -4,9 +4,9 @@
 #include <span>
 #include <type_traits>
 
-#include <tseg/search/exact_pass.hpp>
-#include <tseg/search/exact_plan.hpp>
-#include <tseg/search/solve.hpp>
+#include <tseg/search/detail/exact/pass.hpp>
+#include <tseg/search/detail/exact/plan.hpp>
+#include <tseg/search/detail/solve.hpp>
 
 namespace tseg {
 

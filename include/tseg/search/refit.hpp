@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include <tseg/search/blocks.hpp>
-#include <tseg/search/solve.hpp>
+#include <tseg/search/detail/blocks.hpp>
+#include <tseg/search/detail/solve.hpp>
 
 namespace tseg {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <tseg/core/segmentation.hpp>
-#include <tseg/search/solve.hpp>
+#include <tseg/search/detail/solve.hpp>
 
 namespace tseg {
 

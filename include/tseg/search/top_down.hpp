@@ -1,7 +1,7 @@
 #pragma once
 
-#include <tseg/search/refine.hpp>
-#include <tseg/search/solve.hpp>
+#include <tseg/search/detail/greedy/finish.hpp>
+#include <tseg/search/detail/solve.hpp>
 
 namespace tseg {
 
