@@ -31,11 +31,9 @@ if(TSEG_IO OR TSEG_BUILD_EXAMPLES OR TSEG_BUILD_TESTS OR TSEG_BUILD_BENCHMARKS)
                                           Iconv::Iconv)
 endif()
 
-# One of the project's own programs. Its flags never reach a user's targets.
-function(tseg_add_executable name)
-  add_executable(${name} ${ARGN})
+# One of the project's own targets. Its flags never reach a user's.
+function(tseg_set_own_flags name)
   set_target_properties(${name} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
-  target_link_libraries(${name} PRIVATE tseg::io)
   if(NOT MSVC)
     target_compile_options(${name} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
                                            $<$<BOOL:${TSEG_WERROR}>:-Werror>)
@@ -43,6 +41,18 @@ function(tseg_add_executable name)
     target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   endif()
 endfunction()
+
+function(tseg_add_executable name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE tseg::io tseg::compiled)
+  tseg_set_own_flags(${name})
+endfunction()
+
+include(.cmake/compiled.cmake)
+tseg_add_compiled(${PROJECT_SOURCE_DIR}/include)
+if(PROJECT_IS_TOP_LEVEL)
+  tseg_set_own_flags(tseg_compiled)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

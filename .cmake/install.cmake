@@ -13,4 +13,5 @@ if(TARGET tseg_program)
 endif()
 
 write_basic_package_version_file(tseg-config-version.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
-install(FILES .cmake/tseg-config.cmake ${PROJECT_BINARY_DIR}/tseg-config-version.cmake DESTINATION ${package_dir})
+install(FILES .cmake/tseg-config.cmake .cmake/compiled.cmake
+              ${PROJECT_BINARY_DIR}/tseg-config-version.cmake DESTINATION ${package_dir})

@@ -1,9 +1,9 @@
 tseg_require(CLI11 fmt)
 
-file(GLOB program_sources CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS cli/*.cpp)
 tseg_add_executable(tseg_program ${program_sources})
 target_link_libraries(tseg_program PRIVATE CLI11::CLI11 fmt::fmt)
-set_source_files_properties(cli/command.cpp PROPERTIES COMPILE_DEFINITIONS TSEG_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(cli/common/command.cpp PROPERTIES COMPILE_DEFINITIONS TSEG_VERSION="${PROJECT_VERSION}")
 # Nearly every file needs these, and they take a quarter of the build if each parses them again.
 target_precompile_headers(tseg_program PRIVATE <fmt/format.h> <tseg/io/chart.hpp> <tseg/io/json.hpp>
                           <tseg/io/series_file.hpp> <tseg/search/bottom_up.hpp>)

@@ -1,8 +1,8 @@
-#include "command.hpp"
+#include "common/command.hpp"
 
 namespace tseg::cli {
 
-// Each is defined in the file of its name.
+// Each is defined in the folder of its name.
 void add_segment(Command program);
 void add_fuzzy(Command program);
 void add_events(Command program);

@@ -1,41 +1,13 @@
 #pragma once
 
-// Everything but tseg/io/, which has more dependencies.
-
-#include <tseg/analysis/metrics.hpp>
-#include <tseg/analysis/modes.hpp>
-#include <tseg/analysis/segment.hpp>
-#include <tseg/core/many.hpp>
-#include <tseg/core/model.hpp>
-#include <tseg/core/parallel.hpp>
-#include <tseg/core/segmentation.hpp>
-#include <tseg/core/time.hpp>
-#include <tseg/core/weights.hpp>
-#include <tseg/curves/arx_orders.hpp>
-#include <tseg/curves/continuous.hpp>
-#include <tseg/curves/driven_arx.hpp>
-#include <tseg/curves/final_state.hpp>
-#include <tseg/curves/presegment.hpp>
+// Everything but tseg/io.hpp, which has more dependencies.
+#include <tseg/analysis.hpp>
+#include <tseg/core.hpp>
+#include <tseg/curves.hpp>
 #include <tseg/events.hpp>
-#include <tseg/fuzzy/ppca_tss.hpp>
-#include <tseg/model/arx.hpp>
-#include <tseg/model/first_order.hpp>
-#include <tseg/model/function.hpp>
-#include <tseg/model/kernel.hpp>
-#include <tseg/model/linear.hpp>
-#include <tseg/model/mean.hpp>
-#include <tseg/model/median.hpp>
-#include <tseg/model/pca.hpp>
-#include <tseg/model/poisson.hpp>
-#include <tseg/model/regression.hpp>
-#include <tseg/model/spliced.hpp>
-#include <tseg/monitor/control_charts.hpp>
-#include <tseg/numeric/resample.hpp>
+#include <tseg/fuzzy.hpp>
+#include <tseg/model.hpp>
+#include <tseg/monitor.hpp>
+#include <tseg/numeric.hpp>
 #include <tseg/scenario.hpp>
-#include <tseg/search/bottom_up.hpp>
-#include <tseg/search/optimal.hpp>
-#include <tseg/search/penalty_path.hpp>
-#include <tseg/search/refit.hpp>
-#include <tseg/search/sliding_window.hpp>
-#include <tseg/search/swab.hpp>
-#include <tseg/search/top_down.hpp>
+#include <tseg/search.hpp>

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <tseg/analysis/modes.hpp>
+#include <tseg/analysis/segment.hpp>
 #include <tseg/model/arx.hpp>
 #include <tseg/model/linear.hpp>
 #include <tseg/model/mean.hpp>
@@ -157,4 +158,12 @@ TEST_CASE("Recurring modes are found under each kind of model") {
           for (Index k = 0; k < 3; ++k)
             x(row, k) = hidden * (static_cast<double>(k) == mode ? -1 : 1) + 0.1 * random.normal();
         }) == modes);
+}
+
+TEST_CASE("Levels that recur are modes, although their slopes are all the same") {
+  testing::Random random(1);
+  const testing::Staircase stairs(400, 100, 10, random);
+  CHECK(find_modes(stairs.values, segment(stairs.values)).labels == Labels{0, 1, 0, 1});
+  CHECK(find_modes(stairs.values, refit(stairs.values, Linear{}, stairs.borders)).labels ==
+        Labels{0, 1, 0, 1});
 }

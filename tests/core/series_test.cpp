@@ -79,8 +79,8 @@ TEST_CASE("integer and chrono stamps count from the first, exactly") {
 
 TEST_CASE("parallel_for runs each task once and reports the first failure") {
   std::vector<int> runs(1000);
-  parallel_for(1000, 3, [&](Index i) { ++runs[i]; });
+  parallel_for(1000, {3}, [&](Index i) { ++runs[i]; });
   CHECK(runs == std::vector<int>(1000, 1));
-  CHECK_THROWS_WITH(parallel_for(100, 3, [](Index i) { detail::require(i < 40, "task ", i); }), "task 40");
-  CHECK_THROWS_AS(parallel_for(9, 1, [](Index) {}, [](double) { return false; }), Cancelled);
+  CHECK_THROWS_WITH(parallel_for(100, {3}, [](Index i) { detail::require(i < 40, "task ", i); }), "task 40");
+  CHECK_THROWS_AS(parallel_for(9, {1, [](double) { return false; }}, [](Index) {}), Cancelled);
 }

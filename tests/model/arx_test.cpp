@@ -7,6 +7,7 @@
 #include <tseg/model/arx.hpp>
 #include <tseg/model/linear.hpp>
 #include <tseg/model/spliced.hpp>
+#include <tseg/numeric/resample.hpp>
 #include <tseg/search/refit.hpp>
 
 #include "support/public_data.hpp"

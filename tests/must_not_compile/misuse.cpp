@@ -13,6 +13,10 @@ struct WithoutCost {
   double summarize(const tseg::Series auto& series, tseg::Index row) const { return series(row, 0); }
 };
 
+struct MutableBind {
+  tseg::Mean<> bind(const tseg::Series auto&) { return {}; }
+};
+
 void misuse([[maybe_unused]] const std::vector<double>& y) {
 #if defined(DANGLING_VIEW)
   tseg::timed(y, std::vector<double>(y));
@@ -22,6 +26,8 @@ void misuse([[maybe_unused]] const std::vector<double>& y) {
   tseg::optimal(y, tseg::Mean{}, 2);
 #elif defined(WRONG_COST)
   tseg::optimal(y, tseg::Mean<int>{}, tseg::Count{2});
+#elif defined(MUTABLE_BIND)
+  tseg::optimal(y, MutableBind{}, tseg::Count{2});
 #elif defined(IGNORED_WEIGHTS)
   tseg::optimal(tseg::weighted(y, y), tseg::Median{}, tseg::Count{2});
 #endif

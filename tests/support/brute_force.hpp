@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include <tseg/search/detail/solve.hpp>
 #include <tseg/search/problem.hpp>
 #include <tseg/search/stop_rules.hpp>
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <tseg/search/automatic.hpp>
+#include <tseg/search/detail/solve.hpp>
 #include <tseg/search/problem.hpp>
 
 namespace tseg {
@@ -42,25 +43,19 @@ inline Span likeliest(const std::vector<double>& likelihood, Index found, double
 
 /// The cuts between its neighbours that may stand in for `cuts[i]`, when cost / `scale` is -2 log-likelihood.
 /// The scan widens until both its ends are out of the question.
-template <class Problem>
-Span plausible_cuts(const Problem& problem, const Cuts& cuts, Index i, double scale, double confidence) {
+inline Span plausible_cuts(const Oracle& oracle, const Cuts& cuts, Index i, double scale, double confidence) {
   constexpr double hopeless = 24;
   const Index cut = cuts[i];
-  const Span window{span_between(cuts, i, problem.size()).begin,
-                    span_between(cuts, i + 1, problem.size()).end};
-  const Span legal{std::min(cut, window.begin + problem.min_size()),
-                   std::max(cut, window.end - problem.min_size()) + 1};
+  const Span window{span_between(cuts, i, oracle.size).begin, span_between(cuts, i + 1, oracle.size).end};
+  const Span legal{std::min(cut, window.begin + oracle.min_size),
+                   std::max(cut, window.end - oracle.min_size) + 1};
   for (Index reach = 4;; reach *= 4) {
     const Span range{std::max(legal.begin, cut - reach), std::min(legal.end, cut + reach + 1)};
-    std::vector<double> costs(static_cast<std::size_t>(length(range)));
-    auto left = problem.summarize({window.begin, range.begin});
-    auto right = problem.summarize({range.end - 1, window.end});
-    for (Index j = 0, last = length(range) - 1; j <= last; ++j) {
-      costs[j] += problem.cost(left);
-      costs[last - j] += problem.cost(right);
-      problem.append(left, range.begin + j);
-      problem.prepend(right, range.end - 2 - j);
-    }
+    std::vector<Split> splits;
+    for (Index at = range.begin; at < range.end; ++at) splits.push_back({at});
+    oracle.sweep(window, splits);
+    std::vector<double> costs;
+    for (const Split& split : splits) costs.push_back(split.cost());
     const double least = *std::min_element(costs.begin(), costs.end());
     for (double& cost : costs) cost = cost > least ? (cost - least) / scale : 0;
     if ((range.begin > legal.begin && costs.front() < hopeless) ||
@@ -89,17 +84,18 @@ inline Cuts cuts_at(const std::vector<Index>& borders, Index rows, const UsableR
 
 /// An interval for the place of each border under any model, given its neighbours. The scale of the costs is
 /// learnt as for `Automatic`.
-template <SeriesInput Input, class M>
+template <SeriesInput Input, ModelFor<Input> M>
 std::vector<Location> locations(const Input& series, const M& model, const std::vector<Index>& borders,
                                 double confidence = 0.95) {
   detail::check_confidence(confidence);
   return detail::with_problem(series, model, {}, [&](const auto& problem) {
     const detail::Cuts cuts = detail::cuts_at(borders, problem.series().rows(), problem.usable());
-    const double scale = cuts.empty() ? 1 : detail::chance_within(problem, cuts).scale;
+    const detail::Oracle oracle = detail::oracle_of(problem);
+    const double scale = cuts.empty() ? 1 : detail::chance_scale(oracle, cuts);
     std::vector<Location> found;
     for (Index i = 0; i < std::ssize(cuts); ++i)
       found.push_back(
-          detail::location_of(detail::plausible_cuts(problem, cuts, i, scale, confidence), problem.usable()));
+          detail::location_of(detail::plausible_cuts(oracle, cuts, i, scale, confidence), problem.usable()));
     return found;
   });
 }

@@ -3,55 +3,65 @@
 #include <algorithm>
 #include <cmath>
 #include <concepts>
-#include <numbers>
-#include <ranges>
 #include <vector>
 
 #include <Eigen/Core>
 
 #include <tseg/analysis/clustering.hpp>
 #include <tseg/core/segmentation.hpp>
+#include <tseg/numeric/detail/subsample.hpp>
 
 // Recurring operating modes: the segments of one series, grouped by the similarity of their models.
 
 namespace tseg {
 namespace detail {
 
-/// A channel of a value that is a number or a vector.
-template <class Value>
-double channel_of(const Value& value, Index channel) {
-  if constexpr (std::is_arithmetic_v<Value>) {
-    return value;
-  } else {
-    return value[channel];
-  }
-}
-
-template <class Value>
-Index channels_in(const Value& value) {
-  if constexpr (std::is_arithmetic_v<Value>) {
-    return 1;
-  } else {
-    return value.size();
-  }
-}
-
-/// The length of a difference, with each channel in its own unit. A unit of 0 leaves its channel out.
+/// The length of a difference, with each channel in its own unit. A unit of 0, or a NaN, leaves its channel
+/// out.
 template <class Value>
 double scaled_gap(const Value& a, const Value& b, const std::vector<double>& units) {
   double sum = 0;
   for (Index k = 0; k < std::ssize(units); ++k) {
-    if (units[k] > 0) sum += std::pow((channel_of(a, k) - channel_of(b, k)) / units[k], 2);
+    const double gap = (channel_of(a, k) - channel_of(b, k)) / units[k];
+    if (std::isfinite(gap)) sum += gap * gap;
   }
   return std::sqrt(sum);
 }
 
-/// The root of each channel's mean square, with a trace of `size` so that exact fits have a unit too.
-inline std::vector<double> noise_units(std::vector<double> squares, double count,
-                                       const std::vector<double>& size) {
-  for (std::size_t k = 0; k < squares.size(); ++k)
-    squares[k] = std::sqrt(squares[k] / count) + 1e-9 * size[k];
-  return squares;
+/// The root of a mean square, with a trace of `size` so that exact fits have a unit too.
+inline double noise_unit(double squares, double count, double size) {
+  return std::sqrt(squares / count) + 1e-9 * size;
+}
+
+/// The pieces' mean duration and, if they predict, each channel's noise about them.
+template <Series S, class Fit>
+FitScale scale_of(const S& series, const Segmentation<Fit>& pieces) {
+  if (pieces.empty()) return {};
+  require(series.rows() == pieces.back().end, "modes need the ", pieces.back().end,
+          " rows that were segmented; got ", series.rows());
+  FitScale scale{(pieces.back().end_time - pieces.front().begin_time) / static_cast<double>(pieces.size())};
+  if constexpr (PredictingFit<Fit, S>) {
+    struct Errors {
+      double squares = 0, count = 0, low = infinity, high = -infinity;
+    };
+    std::vector<Errors> channels(
+        static_cast<std::size_t>(channels_in(pieces.front().fit.predict(series, 0))));
+    for (const auto& piece : pieces) {
+      for (Index row = piece.begin; row < piece.end; ++row) {
+        const auto& predicted = piece.fit.predict(series, row);
+        for (Index k = 0; k < std::ssize(channels); ++k) {
+          const double error = series(row, k) - channel_of(predicted, k);
+          if (std::isnan(error)) continue;
+          Errors& errors = channels[k];
+          errors = {errors.squares + error * error, errors.count + 1, std::min(errors.low, series(row, k)),
+                    std::max(errors.high, series(row, k))};
+        }
+      }
+    }
+    for (const auto& [squares, count, low, high] : channels)
+      scale.noise.push_back(count > 0 ? noise_unit(squares, count, high - low) : 0);
+  }
+  return scale;
 }
 
 }  // namespace detail
@@ -80,8 +90,8 @@ struct BySubspace {
 /// For lines: how far two would drift apart over a segment of the mean duration, in units of the noise.
 class BySlope {
  public:
-  template <class Fit>
-  explicit BySlope(const Segmentation<Fit>& lines) {
+  template <int Channels>
+  explicit BySlope(const Segmentation<LineFit<Channels>>& lines) {
     if (lines.empty()) return;
     const double duration =
         (lines.back().end_time - lines.front().begin_time) / static_cast<double>(lines.size());
@@ -92,12 +102,14 @@ class BySlope {
         size[k] = std::max(size[k], std::abs(detail::channel_of(line.fit.slope, k)) * duration);
       }
     }
-    units_ = detail::noise_units(squares, static_cast<double>(lines.back().end), size);
-    for (double& unit : units_) unit /= duration;
+    for (std::size_t k = 0; k < size.size(); ++k) {
+      units_.push_back(detail::noise_unit(squares[k], static_cast<double>(lines.back().end), size[k]) /
+                       duration);
+    }
   }
 
-  template <class Fit>
-  double operator()(const Fit& a, const Fit& b) const {
+  template <int Channels>
+  double operator()(const LineFit<Channels>& a, const LineFit<Channels>& b) const {
     return detail::scaled_gap(a.slope, b.slope, units_);
   }
 
@@ -112,33 +124,21 @@ template <Series S>
 class ByPrediction {
  public:
   template <SeriesInput Input, class Fit>
-  ByPrediction(const Input& input, const Segmentation<Fit>& pieces) : series_(as_series(input)) {
-    if (pieces.empty()) return;
-    detail::require(series_.rows() == pieces.back().end, "modes need the ", pieces.back().end,
-                    " rows that were segmented; got ", series_.rows());
-    std::vector<double> squares(detail::channels_in(pieces.front().fit.predict(series_, 0))), size = squares;
-    std::vector<Index> usable;
+    requires PredictingFit<Fit, S>
+  ByPrediction(const Input& input, const Segmentation<Fit>& pieces)
+      : series_(as_series(input)), units_(detail::scale_of(series_, pieces).noise) {
+    std::vector<Index> predicted;
     for (const auto& piece : pieces) {
       for (Index row = piece.begin; row < piece.end; ++row) {
-        const auto& predicted = piece.fit.predict(series_, row);
-        const auto error = [&](Index k) { return series_(row, k) - detail::channel_of(predicted, k); };
-        if (std::ranges::any_of(std::views::iota(Index{0}, std::ssize(size)),
-                                [&](Index k) { return std::isnan(error(k)); }))
-          continue;
-        usable.push_back(row);
-        for (Index k = 0; k < std::ssize(size); ++k) {
-          squares[k] += error(k) * error(k);
-          size[k] = std::max(size[k], std::abs(series_(row, k) - series_(usable[0], k)));
-        }
+        const auto& value = piece.fit.predict(series_, row);
+        bool known = false;
+        for (Index k = 0; k < std::ssize(units_); ++k)
+          known = known || !std::isnan(detail::channel_of(value, k));
+        if (known) predicted.push_back(row);
       }
     }
-    units_ = detail::noise_units(squares, static_cast<double>(usable.size()), size);
-    // Steps of the golden ratio do not fall in with a periodic input.
-    const Index count = std::min<Index>(256, std::ssize(usable));
-    for (Index i = 0; i < count; ++i) {
-      const double share = std::fmod(static_cast<double>(i) * std::numbers::phi, 1.0);
-      rows_.push_back(usable[static_cast<Index>(share * static_cast<double>(usable.size()))]);
-    }
+    const detail::Subsample sampled({0, std::ssize(predicted)}, 256);
+    for (Index i = 0; i < sampled.size(); ++i) rows_.push_back(predicted[sampled[i]]);
   }
 
   template <class Fit>
@@ -158,22 +158,16 @@ class ByPrediction {
 template <SeriesInput Input, class Fit>
 ByPrediction(const Input&, const Segmentation<Fit>&) -> ByPrediction<SeriesOf<Input>>;
 
-/// Groups the pieces of a series by `BySubspace` for PCA, `BySlope` for lines, and otherwise `ByPrediction`.
-/// The labels are ready for `to_events`.
+/// Groups the pieces of a series by their fits' own `distance`, as lines and PCA models have, and otherwise
+/// `ByPrediction`. The labels are ready for `to_events`.
 template <SeriesInput Input, class Fit>
+  requires ComparableFit<Fit> || PredictingFit<Fit, SeriesOf<Input>>
 Clustering find_modes(const Input& series, const Segmentation<Fit>& pieces,
                       const ClusterOptions& options = {}) {
-  if constexpr (requires(const Fit& fit) { similarity(fit, fit); }) {
-    const Eigen::MatrixXd apart = segment_distances(pieces, BySubspace{});
-    if ((apart.array() > 1e-6).any()) return cluster(apart, options);
-    // Under `Pca<T2>` all pieces have the reference's subspace, and differ in their operating points.
-    const auto by_mean = [](const Fit& a, const Fit& b) {
-      const Eigen::ArrayXd gap = (a.mean - b.mean).array() / a.scale.array();
-      return std::sqrt(gap.isFinite().select(gap, 0).square().sum());
-    };
-    return cluster(segment_distances(pieces, by_mean), options);
-  } else if constexpr (requires(const Fit& fit) { fit.slope, fit.variance; }) {
-    return cluster(segment_distances(pieces, BySlope(pieces)), options);
+  if constexpr (ComparableFit<Fit>) {
+    const FitScale scale = detail::scale_of(as_series(series), pieces);
+    return cluster(
+        segment_distances(pieces, [&](const Fit& a, const Fit& b) { return a.distance(b, scale); }), options);
   } else {
     return cluster(segment_distances(pieces, ByPrediction(series, pieces)), options);
   }

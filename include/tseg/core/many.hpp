@@ -9,15 +9,11 @@
 
 namespace tseg {
 
-struct ManyOptions {
-  int threads = all_cores;
-  Progress progress;
-};
-
-/// `analyse(series)` for each of many series, in their order, on all cores. The results do not depend on the
-/// number of threads, nor does the error, which is the first series' to have one and says which that is.
+/// `analyse(series)` for each of many series, in their order, by default on all cores. The results do not
+/// depend on the number of threads, nor does the error, which is the first series' to have one and says which
+/// that is.
 template <std::ranges::random_access_range Many, class Analyse>
-auto for_each_series(const Many& many, const Analyse& analyse, const ManyOptions& options = {}) {
+auto for_each_series(const Many& many, const Analyse& analyse, const Execution& execution = {}) {
   using Result = std::decay_t<decltype(analyse(*std::ranges::begin(many)))>;
   std::vector<std::optional<Result>> slots(std::ranges::size(many));
   const auto task = [&](Index i) {
@@ -31,7 +27,7 @@ auto for_each_series(const Many& many, const Analyse& analyse, const ManyOptions
       detail::fail<TooLarge>("series ", i, ": ", error.what());
     }
   };
-  parallel_for(std::ssize(slots), options.threads, task, options.progress);
+  parallel_for(std::ssize(slots), {execution.threads.value_or(all_cores), execution.progress}, task);
   std::vector<Result> results;
   results.reserve(slots.size());
   for (auto& slot : slots) results.push_back(std::move(*slot));

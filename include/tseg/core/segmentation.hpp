@@ -7,6 +7,7 @@
 #include <Eigen/Core>
 
 #include <tseg/core/error.hpp>
+#include <tseg/core/fit.hpp>
 #include <tseg/core/segment.hpp>
 #include <tseg/core/series.hpp>
 
@@ -18,7 +19,7 @@ struct Piece {
   Index begin = 0;
   Index end = 0;
   double begin_time = 0;
-  double end_time = 0;  ///< The next piece's `begin_time`; for the last, one median step past the last row.
+  double end_time = 0;  ///< The next piece's `begin_time`; for the last, `end_time_of` the series.
   Index samples = 0;    ///< The rows that carry weight.
   double cost = 0;
   double gain = 0;  ///< The cost that the border at `begin` saves; 0 for the first piece.
@@ -67,8 +68,9 @@ class Segmentation {
   }
 
   /// The fitted curve at each row of the series that was segmented: a vector where that has one channel by
-  /// type, otherwise a matrix. Needs `Fit::predict(series, row)`.
+  /// type, otherwise a matrix.
   template <SeriesInput Input>
+    requires PredictingFit<Fit, SeriesOf<Input>>
   auto fitted(const Input& input) const {
     const auto series = as_series(input);
     const Index rows = empty() ? 0 : back().end;

@@ -30,6 +30,18 @@ concept WeightedSeries = Series<S> && requires(const S& series, Index row) {
   { series.weight(row) } -> std::convertible_to<double>;
 };
 
+/// A series that states when its last row ends.
+template <class S>
+concept EndedSeries = TimedSeries<S> && requires(const S& series) {
+  { series.end_time() } -> std::convertible_to<double>;
+};
+
+/// A series whose rows each hold for a time. Models that take weights weigh the rows by it.
+template <class S>
+concept SlicedSeries = EndedSeries<S> && requires(const S& series, Index row) {
+  { series.duration(row) } -> std::convertible_to<double>;
+};
+
 /// One channel, stored as a `std::vector`, `std::span` or the like.
 template <class R>
 concept NumberRange = std::ranges::contiguous_range<const R> && std::ranges::sized_range<const R> &&
@@ -49,14 +61,21 @@ double time_of(const S& series, Index row) {
   }
 }
 
+/// A row's weight, times its duration over the mean one, so that the unit of time does not matter.
 template <Series S>
 double weight_of([[maybe_unused]] const S& series, [[maybe_unused]] Index row) {
-  if constexpr (WeightedSeries<S>) {
-    return static_cast<double>(series.weight(row));
-  } else {
-    return 1;
+  double weight = 1;
+  if constexpr (WeightedSeries<S>) weight = static_cast<double>(series.weight(row));
+  if constexpr (SlicedSeries<S>) {
+    weight *=
+        series.duration(row) * static_cast<double>(series.rows()) / (series.end_time() - series.time(0));
   }
+  return weight;
 }
+
+/// Whether `weight_of` can be other than 1.
+template <class S>
+inline constexpr bool has_weights = WeightedSeries<S> || SlicedSeries<S>;
 
 /// 1 if the type always has one channel, otherwise `Eigen::Dynamic`.
 template <class S>
@@ -79,15 +98,31 @@ class View {
   Index rows() const { return rows_; }
   Index cols() const { return Channels == 1 ? 1 : cols_; }
   double operator()(Index row, Index col) const {
-    return static_cast<double>(data_[row * row_stride_ + col * col_stride_]);
+    return static_cast<double>(data_[origin_ + row * row_stride_ + col * col_stride_]);
+  }
+
+  /// The same numbers as the last rows of a longer series, whose first `earlier` rows must not be read.
+  View after(Index earlier) const {
+    View longer = *this;
+    longer.rows_ += earlier;
+    longer.origin_ -= earlier * row_stride_;
+    return longer;
   }
 
  private:
   const Scalar* data_;
   Index rows_, cols_, row_stride_, col_stride_;
+  Index origin_ = 0;
 };
 
 namespace detail {
+
+/// One channel of a `PerChannel`.
+inline double channel_of(double value, Index) { return value; }
+inline double channel_of(const Eigen::VectorXd& values, Index channel) { return values[channel]; }
+
+inline Index channels_in(double) { return 1; }
+inline Index channels_in(const Eigen::VectorXd& values) { return values.size(); }
 
 template <int Channels>
 PerChannel<Channels> per_channel([[maybe_unused]] Index channels, const auto& value) {
@@ -127,19 +162,18 @@ struct Borrowed {
   double weight(Index row) const
     requires WeightedSeries<S>
   {
-    return weight_of(*series, row);
+    return static_cast<double>(series->weight(row));
   }
-};
-
-/// One column of a view, with its times and weights.
-template <Series S>
-struct Channel : S {
-  static constexpr bool is_view = true;
-  static constexpr int ColsAtCompileTime = 1;
-  Index column = 0;
-
-  static Index cols() { return 1; }
-  double operator()(Index row, Index) const { return S::operator()(row, column); }
+  double end_time() const
+    requires EndedSeries<S>
+  {
+    return static_cast<double>(series->end_time());
+  }
+  double duration(Index row) const
+    requires SlicedSeries<S>
+  {
+    return static_cast<double>(series->duration(row));
+  }
 };
 
 /// Whether a view of an argument of type `S&&` stays valid after the call that received it.

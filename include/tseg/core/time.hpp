@@ -97,4 +97,14 @@ double median_step(const S& series) {
   return *middle;
 }
 
+/// When the last row ends: as the series states, or else one median step after it begins.
+template <Series S>
+double end_time_of(const S& series) {
+  if constexpr (EndedSeries<S>) {
+    return static_cast<double>(series.end_time());
+  } else {
+    return time_of(series, series.rows() - 1) + median_step(series);
+  }
+}
+
 }  // namespace tseg

@@ -29,6 +29,16 @@ class Weighted {
   {
     return values_.time(row);
   }
+  double end_time() const
+    requires EndedSeries<Values>
+  {
+    return values_.end_time();
+  }
+  double duration(Index row) const
+    requires SlicedSeries<Values>
+  {
+    return values_.duration(row);
+  }
 
  private:
   Weights weights_;

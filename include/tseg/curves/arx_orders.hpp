@@ -59,14 +59,12 @@ Arx<Cost> choose_orders(const Input& input, const OrderSearch& search = {}) {
         std::vector<typename Problem::Summary> segments;
         const detail::Cuts cuts =
             search.borders.empty()
-                ? detail::bottom_up_cuts(problem, detail::fit_to_rows(detail::automatic_limits(problem),
-                                                                      problem.size(), problem.min_size()))
+                ? detail::bottom_up_cuts<Automatic>(
+                      problem, detail::fit_to_rows(detail::automatic_limits(problem), problem.size(),
+                                                   problem.min_size()))
                 : detail::given_cuts(search.borders, series.rows(), problem.usable(), problem.min_size());
-        Index begin = 0;
-        for (const Index cut : cuts) {
-          segments.push_back(problem.summarize({std::exchange(begin, cut), cut}));
-        }
-        segments.push_back(problem.summarize({begin, problem.size()}));
+        for (Index i = 0; i <= std::ssize(cuts); ++i)
+          segments.push_back(problem.summarize(detail::span_between(cuts, i, problem.size())));
 
         const double floor = variance_floor(series, 0);
         const auto bic = [&](Index na, Index nb, Index nk) {
@@ -85,8 +83,10 @@ Arx<Cost> choose_orders(const Input& input, const OrderSearch& search = {}) {
         for (Index na = 1; na <= max_na; ++na) {
           for (Index nb = 1; nb <= max_nb; ++nb) {
             for (Index nk = 0; nk <= max_nk; ++nk) {
-              if (const double score = bic(na, nb, nk); score < least)
-                least = score, best = {.na = na, .nb = nb, .nk = nk};
+              const double score = bic(na, nb, nk);
+              if (!(score < least)) continue;
+              least = score;
+              best = {.na = na, .nb = nb, .nk = nk};
             }
           }
         }

@@ -7,6 +7,7 @@
 
 #include <tseg/curves/detail/knot_chain.hpp>
 #include <tseg/model/arx.hpp>
+#include <tseg/numeric/detail/interpolate.hpp>
 #include <tseg/search/detail/blocks.hpp>
 
 namespace tseg {
@@ -19,10 +20,10 @@ struct DrivenArx {
   std::vector<std::complex<double>> poles;
   double cost = 0;  ///< The squared error of one-step predictions.
 
+  /// Beyond the first and the last knot, it goes on along the nearest line.
   double drive_at(double time) const {
     const Index k = std::upper_bound(knot_times.begin() + 1, knot_times.end() - 1, time) - knot_times.begin();
-    const double duration = knot_times[k] - knot_times[k - 1];
-    return std::lerp(drive[k - 1], drive[k], duration == 0 ? 0 : (time - knot_times[k - 1]) / duration);
+    return detail::on_line(time, knot_times[k - 1], drive[k - 1], knot_times[k], drive[k]);
   }
 
   /// Runs freely over the series' rows, from its first values that are not missing.
@@ -67,9 +68,7 @@ struct Driven {
 inline std::vector<Index> even_borders(Index rows, Index segments) {
   detail::require(segments >= 1 && segments <= rows, "the segment count must be 1 to ", rows, "; got ",
                   segments);
-  std::vector<Index> borders;
-  for (Index k = 1; k < segments; ++k) borders.push_back(k * rows / segments);
-  return borders;
+  return detail::equal_parts(rows, segments);
 }
 
 /// One set of dynamics of order `na` for a whole curve that has no recorded input. It is driven through knots

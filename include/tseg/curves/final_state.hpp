@@ -5,7 +5,9 @@
 #include <optional>
 
 #include <tseg/core/detail/rows.hpp>
+#include <tseg/core/detail/selected_columns.hpp>
 #include <tseg/core/segmentation.hpp>
+#include <tseg/core/stretch.hpp>
 #include <tseg/model/first_order.hpp>
 #include <tseg/model/linear.hpp>
 
@@ -34,10 +36,10 @@ namespace detail {
 
 /// The first-order response of the complete rows of a span, with the other columns as inputs.
 template <Series S>
-ResponseFitter response_of(const S& series, Span rows, Index delay) {
+auto response_of(const S& series, Span rows, Index delay) {
   const UsableRows usable(rows, [&](Index row) { return is_complete(series, row); });
   require(usable.size() > 0, "rows ", rows.begin, " to ", rows.end, " have no value");
-  return {Stretch(series, usable, {0, usable.size()}), delay};
+  return ResponseFitter<>(Stretch(series, usable, {0, usable.size()}), delay);
 }
 
 }  // namespace detail
@@ -51,7 +53,7 @@ ResponseFitter response_of(const S& series, Span rows, Index delay) {
 template <SeriesInput Input, class Fit>
 FinalState<Fit> final_state(const Input& input, const Segmentation<Fit>& result,
                             const FinalStateOptions& options = {}) {
-  const detail::Channel<SeriesOf<Input>> y{as_series(input), options.channel};
+  const detail::Channel<SeriesOf<Input>> y{as_series(input), {options.channel}};
   detail::require(options.channel >= 0 && options.channel < as_series(input).cols(),
                   "the channel must be 0 to ", as_series(input).cols() - 1, "; got ", options.channel);
   detail::require(options.tolerance.value_or(0) >= 0, "the tolerance must be at least 0; got ",

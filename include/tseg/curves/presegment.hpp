@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <tseg/core/detail/selected_columns.hpp>
 #include <tseg/model/linear.hpp>
 #include <tseg/search/bottom_up.hpp>
 
@@ -9,10 +10,10 @@ namespace tseg {
 
 /// Bottom-up merging that starts from lines through column 0, each about `rows_per_line` long, instead of
 /// from equal blocks.
-template <SeriesInput Input, class M, class Rule>
+template <SeriesInput Input, ModelFor<Input> M, StopRuleFor<M, Input> Rule>
 auto presegmented(const Input& input, const M& model, const Rule& rule, Index rows_per_line = 10) {
   detail::require(rows_per_line >= 2, "rows_per_line must be at least 2; got ", rows_per_line);
-  const detail::Channel<SeriesOf<Input>> output{as_series(input)};
+  const detail::Channel<SeriesOf<Input>> output{as_series(input), {0}};
   Index present = 0;
   for (Index row = 0; row < output.rows(); ++row) present += std::isnan(output(row, 0)) ? 0 : 1;
   const auto lines =

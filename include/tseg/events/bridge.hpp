@@ -52,18 +52,13 @@ struct ByTrend {
 
 /// Labels fitted lines as rising, flat or falling.
 template <class Fit>
-  requires requires(const Fit& fit) { fit.slope, fit.mean, fit.variance; }
+  requires std::derived_from<Fit, LineFit<1>> || std::derived_from<Fit, LineFit<Eigen::Dynamic>>
 std::vector<Event<Trend>> to_events(const Segmentation<Fit>& lines, const ByTrend& rule = {}) {
   detail::require(rule.flat_share >= 0, "flat_share must be at least 0; got ", rule.flat_share);
-  const auto of_channel = [&]<class Value>(const Value& value) -> double {
-    if constexpr (std::is_arithmetic_v<Value>) {
-      detail::require(rule.channel == 0, "the channel must be 0, as there is only one; got ", rule.channel);
-      return value;
-    } else {
-      detail::require(rule.channel >= 0 && rule.channel < value.size(), "the channel must be from 0 to ",
-                      value.size() - 1, "; got ", rule.channel);
-      return value[rule.channel];
-    }
+  const auto of_channel = [&](const auto& value) {
+    detail::require(rule.channel >= 0 && rule.channel < detail::channels_in(value),
+                    "the channel must be from 0 to ", detail::channels_in(value) - 1, "; got ", rule.channel);
+    return detail::channel_of(value, rule.channel);
   };
   const auto rise = [&](const Piece<Fit>& line) {
     return of_channel(line.fit.slope) * (line.end_time - line.begin_time);

@@ -4,13 +4,13 @@
 #include <cstdint>
 #include <numeric>
 #include <optional>
-#include <random>
 #include <ranges>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include <tseg/events/distance.hpp>
+#include <tseg/numeric/detail/random.hpp>
 
 namespace tseg {
 namespace detail {
@@ -86,8 +86,8 @@ Labelled<ClassOf<R>> with_classes(std::vector<CodedSequence> sequences, const R&
 inline std::vector<Index> shuffled_positions(Index n) {
   std::vector<Index> order(n);
   std::iota(order.begin(), order.end(), 0);
-  std::mt19937_64 random(1);
-  for (Index i = n - 1; i > 0; --i) std::swap(order[i], order[random() % (i + 1)]);
+  Random random(1);
+  for (Index i = n - 1; i > 0; --i) std::swap(order[i], order[random.below(i + 1)]);
   return order;
 }
 

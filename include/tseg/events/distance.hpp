@@ -32,12 +32,6 @@ concept Distance = std::copyable<D> && requires(const D& distance, const CodedSe
 template <Distance D>
 using EmbeddingOf = decltype(std::declval<const D&>().embed(std::declval<const CodedSequence&>()));
 
-/// How to run a long call. Results do not depend on it.
-struct Execution {
-  int threads = 1;  ///< Or `all_cores`.
-  Progress progress;
-};
-
 /// The codes of one sequence's classes, in order.
 using ClassSet = std::vector<int>;
 
@@ -66,11 +60,6 @@ concept Learns = requires(const D& distance, const Training& training) { distanc
 
 inline bool share_a_class(const ClassSet& a, const ClassSet& b) {
   return std::ranges::find_first_of(a, b) != a.end();
-}
-
-/// The part of a call from `from` to `to`. It refers to `whole`.
-inline Execution stage(const Execution& whole, double from, double to) {
-  return {whole.threads, stage(whole.progress, from, to)};
 }
 
 template <Distance D>
@@ -127,8 +116,9 @@ double tie_limit(double d) {
 template <class Make>
 auto make_each(Index count, const Execution& execution, Make make) {
   std::vector<decltype(make(count))> results(count);
-  const int threads = std::same_as<decltype(make(count)), bool> ? 1 : execution.threads;  // bools share words
-  parallel_for(count, threads, [&](Index i) { results[i] = make(i); }, execution.progress);
+  const auto threads =
+      std::same_as<decltype(make(count)), bool> ? 1 : execution.threads;  // bools share words
+  parallel_for(count, {threads, execution.progress}, [&](Index i) { results[i] = make(i); });
   return results;
 }
 
@@ -155,7 +145,7 @@ Eigen::MatrixXd all_pairs(const D& distance, CodedSequences sequences, const Exe
       matrix(i, j) = matrix(j, i) = distance_within(distance, embeddings[i], embeddings[j], infinity);
     }
   };
-  parallel_for(n, execution.threads, fill, stage(execution.progress, 0.1, 1));
+  parallel_for(n, {execution.threads, stage(execution.progress, 0.1, 1)}, fill);
   return matrix;
 }
 

@@ -103,10 +103,9 @@ struct Emkl {
       const detail::NeighbourSearch search(Emkl{group.first, scales, members}, training.sequences,
                                            {execution.threads});
       const double from = std::exchange(done, done + static_cast<double>(queries.size()) / training.size());
-      parallel_for(
-          std::ssize(queries), execution.threads,
-          [&](Index i) { found[queries[i]] = search.others(queries[i], k); },
-          detail::stage(execution.progress, from, std::min(done, 1.0)));
+      parallel_for(std::ssize(queries),
+                   {execution.threads, detail::stage(execution.progress, from, std::min(done, 1.0))},
+                   [&](Index i) { found[queries[i]] = search.others(queries[i], k); });
     }
     return found;
   }

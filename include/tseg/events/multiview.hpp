@@ -5,11 +5,11 @@
 #include <cmath>
 #include <cstdint>
 #include <optional>
-#include <random>
 #include <vector>
 
 #include <tseg/events/distance.hpp>
 #include <tseg/events/postings.hpp>
+#include <tseg/numeric/detail/random.hpp>
 
 namespace tseg {
 namespace detail {
@@ -82,11 +82,12 @@ void for_each_pair(const std::vector<Index>& reach, Visit visit) {
   for (Index i = 0; i < m; ++i) pairs += reach[i] - i - 1;
   const Index budget = std::max<Index>(Index{1} << 19, 32 * m);
   const Index stride = std::max<Index>(1, (pairs + budget - 1) / budget);
-  std::minstd_rand random(1);
+  std::optional<Random> random;
+  if (stride > 1) random.emplace(1);
   for (Index i = 0; i < m; ++i) {
     // Those with few partners are not thinned as much: a few long intervals must not drown them in noise.
     const Index step = std::clamp<Index>((reach[i] - i) / 16, 1, stride);
-    const Index offset = step > 1 ? static_cast<Index>(random()) % step : 0;
+    const Index offset = step > 1 ? random->below(step) : 0;
     for (Index j = i + 1 + offset; j < reach[i]; j += step) visit(i, j, static_cast<double>(step));
   }
 }

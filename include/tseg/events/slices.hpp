@@ -82,8 +82,9 @@ std::vector<TimeOf<R>> sliced_time(const R& events) {
 }
 
 /// The labels that hold in each slice of an e-sequence, gaps included. It is a timed `Series` with a row for
-/// each slice and a column for each label, 1 where the label holds, so any search can segment it. It owns its
-/// data, which is proportional to the number of intervals.
+/// each slice and a column for each label, 1 where the label holds, so any search can segment it. Models that
+/// take weights weigh each slice by its duration. It owns its data, which is proportional to the number of
+/// intervals.
 template <class Label>
 class Coincidences {
  public:
@@ -111,6 +112,9 @@ class Coincidences {
   /// When a slice begins; `time(rows())` is when the last one ends. As with `timed`, integer and
   /// `std::chrono` times count from the first.
   double time(Index row) const { return start_ + cuts_[row]; }
+
+  double end_time() const { return cuts_.empty() ? start_ : time(rows()); }
+  double duration(Index row) const { return cuts_[row + 1] - cuts_[row]; }
 
   /// The label of each column, in the labels' own order.
   const std::vector<Label>& labels() const { return labels_; }

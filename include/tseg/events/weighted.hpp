@@ -165,8 +165,8 @@ class WeightedMultiView : public detail::CosineFeatures {
       };
       const double from =
           std::exchange(done, done + 0.8 * static_cast<double>(rows.size()) / training.size());
-      parallel_for(std::ssize(rows), execution.threads, search,
-                   detail::stage(execution.progress, from, std::min(done, 1.0)));
+      parallel_for(std::ssize(rows),
+                   {execution.threads, detail::stage(execution.progress, from, std::min(done, 1.0))}, search);
     }
     return found;
   }

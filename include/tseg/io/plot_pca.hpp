@@ -75,7 +75,7 @@ Figure plot_fuzzy(const Input& input, const FuzzySegmentation& result,
   };
   // Means over short runs, since single rows' memberships jump about.
   const Index runs = std::min<Index>(series.rows(), 400);
-  const auto run = [&](Index k) { return tseg::detail::equal_window(series.rows(), runs, k); };
+  const auto run = [&](Index k) { return tseg::detail::equal_part(series.rows(), runs, k); };
   add("membership", runs, [&](Index i, Index k) {
     return Point{time_of(series, (run(k).begin + run(k).end) / 2),
                  result.memberships.col(i).segment(run(k).begin, length(run(k))).mean()};

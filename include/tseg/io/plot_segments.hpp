@@ -68,8 +68,7 @@ Figure plot_segments(const Input& input, const std::vector<Index>& borders, cons
 template <SeriesInput Input, class Fit>
 Figure plot_segments(const Input& series, const Segmentation<Fit>& result, const SegmentPlot& options = {}) {
   Eigen::MatrixXd fitted;
-  if constexpr (requires { result.front().fit.predict(as_series(series), 0); })
-    fitted = result.fitted(series);
+  if constexpr (PredictingFit<Fit, SeriesOf<Input>>) fitted = result.fitted(series);
   return plot_segments(series, result.borders(), fitted, options);
 }
 

@@ -6,7 +6,7 @@
 
 #include <tseg/model/arx_fit.hpp>
 #include <tseg/model/regression.hpp>
-#include <tseg/numeric/resample.hpp>
+#include <tseg/numeric/even_step.hpp>
 
 namespace tseg {
 namespace detail {
@@ -114,9 +114,10 @@ struct Arx {
   Index nb = 2;
   Index nk = 1;
   bool constant = true;
+  [[no_unique_address]] Cost cost{};
 
   auto bind(const Series auto& series) const {
-    return detail::LeastSquares<detail::ArxDesign, Cost>({na, nb, nk, constant, series}, series);
+    return detail::LeastSquares<detail::ArxDesign, Cost>({na, nb, nk, constant, series}, series, cost);
   }
 };
 

@@ -11,6 +11,7 @@
 #include <Eigen/Eigenvalues>
 
 #include <tseg/core/error.hpp>
+#include <tseg/core/fit.hpp>
 #include <tseg/core/segment.hpp>
 #include <tseg/core/series.hpp>
 
@@ -37,6 +38,7 @@ struct ArxFit {
   /// Of the slowest pole, in units of time. Sensor noise shortens it; `FirstOrder` does not suffer from that.
   std::optional<double> time_constant;
 
+  std::vector<double> parameters() const { return detail::listed(constant, a, b); }
   Index lookback() const { return std::max(a.size(), b.size() > 0 ? nk + nb - 1 : 0); }
 
   /// One step ahead of the measured past; NaN where that past is missing.

@@ -5,6 +5,9 @@
 #include <numbers>
 #include <optional>
 #include <utility>
+#include <vector>
+
+#include <Eigen/QR>
 
 #include <tseg/core/error.hpp>
 #include <tseg/core/series.hpp>
@@ -20,6 +23,7 @@ struct FirstOrderFit {
   bool resolved =
       false;  ///< The curve stands out of the noise, and tau lies inside the range that was searched.
 
+  std::vector<double> parameters() const { return {level, amplitude, tau}; }
   std::optional<double> time_constant() const { return resolved ? std::optional(tau) : std::nullopt; }
   double at(double time) const { return level + amplitude * std::exp(-(time - start) / tau); }
   double predict(const Series auto& series, Index row) const { return at(time_of(series, row)); }
@@ -30,6 +34,7 @@ namespace detail {
 /// Fits a first-order system to the curve in column 0, not to its one-step predictions, so that sensor noise
 /// adds no bias. Further columns are inputs that reach it `delay` rows later. For a given tau that is a
 /// linear regression.
+template <class Matrix = Eigen::MatrixXd>
 class ResponseFitter {
  public:
   ResponseFitter(const Series auto& rows, Index delay)
@@ -87,23 +92,21 @@ class ResponseFitter {
   double regress(double log_tau) {
     fit_.tau = std::exp(log_tau);
     respond();
-    residual_ = data_.col(0);
-    for (Index col = 0; col < basis_.cols(); ++col) {  // by modified Gram-Schmidt
+    // Centred columns of unit length, so that the test of rank does not depend on units.
+    double decay_mean = 0, decay_scale = 0;  // of column 0, which comes last
+    for (Index col = basis_.cols() - 1; col >= 0; --col) {
       auto regressor = basis_.col(col);
-      const double mean = regressor.mean();
-      regressor.array() -= mean;
-      const double before = regressor.squaredNorm();
-      for (Index earlier = 0; earlier < col; ++earlier)
-        regressor -= basis_.col(earlier).dot(regressor) * basis_.col(earlier);
-      const double square = regressor.squaredNorm();
-      const double scale = square > 1e-20 * before ? 1 / std::sqrt(square) : 0;
-      regressor *= scale;
-      const double share = regressor.dot(residual_);
-      residual_ -= share * regressor;
-      if (col > 0) continue;
-      fit_.amplitude = share * scale;
-      fit_.level = mean_ - fit_.amplitude * mean;
+      decay_mean = regressor.mean();
+      regressor.array() -= decay_mean;
+      const double norm = regressor.norm();
+      decay_scale = norm > 0 ? 1 / norm : 0;
+      regressor *= decay_scale;
     }
+    const Eigen::VectorXd coefficients = qr_.compute(basis_).solve(data_.col(0));
+    residual_ = data_.col(0);
+    for (Index col = 0; col < basis_.cols(); ++col) residual_ -= coefficients[col] * basis_.col(col);
+    fit_.amplitude = coefficients[0] * decay_scale;
+    fit_.level = mean_ - fit_.amplitude * decay_mean;
     return cost();
   }
 
@@ -124,7 +127,8 @@ class ResponseFitter {
 
   double start_, mean_;
   Eigen::VectorXd times_, residual_;
-  Eigen::MatrixXd data_, basis_;
+  Matrix data_, basis_;
+  Eigen::ColPivHouseholderQR<Matrix> qr_;
   FirstOrderFit fit_;
 };
 
@@ -134,6 +138,7 @@ class ResponseFitter {
 /// with; usually it is fitted on another model's borders, with `refit`.
 struct FirstOrder {
   static constexpr bool cost_never_negative = true;
+  static constexpr bool cost_always_finite = true;
 
   FirstOrder bind(const Series auto& series) const {
     detail::require(series.cols() == 1, "a first-order response has 1 column; got ", series.cols());
@@ -142,8 +147,8 @@ struct FirstOrder {
 
   static Index min_size() { return 6; }
   static Index parameters() { return 3; }
-  double cost(const Series auto& rows) const { return detail::ResponseFitter(rows, 0).cost(); }
-  FirstOrderFit fit(const Series auto& rows) const { return detail::ResponseFitter(rows, 0).fit(); }
+  double cost(const Series auto& rows) const { return detail::ResponseFitter<>(rows, 0).cost(); }
+  FirstOrderFit fit(const Series auto& rows) const { return detail::ResponseFitter<>(rows, 0).fit(); }
 };
 
 }  // namespace tseg

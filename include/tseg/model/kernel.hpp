@@ -5,11 +5,12 @@
 #include <cstdint>
 #include <numbers>
 #include <optional>
-#include <random>
 #include <vector>
 
 #include <tseg/core/detail/rows.hpp>
 #include <tseg/model/mean.hpp>
+#include <tseg/numeric/detail/quantile.hpp>
+#include <tseg/numeric/detail/random.hpp>
 
 namespace tseg {
 
@@ -71,17 +72,13 @@ class FourierDesign {
   }
 
  private:
-  /// Up to 256 complete rows as columns, spread by the golden ratio so that no period is aliased.
+  /// Up to 256 complete rows, as columns.
   Eigen::ArrayXXd sample_rows(const Series auto& series) const {
-    constexpr Index wanted = 256;
     const UsableRows complete({0, series.rows()}, [&](Index row) { return is_complete(series, row); });
-    const Index count = std::min(wanted, complete.size());
-    Eigen::ArrayXXd sample = Eigen::ArrayXXd::Zero(channels_, std::max<Index>(count, 1));
-    for (Index i = 0; i < count; ++i) {
-      const double place =
-          std::fmod(static_cast<double>(i) * std::numbers::phi, 1.0) * static_cast<double>(complete.size());
-      const Index row = complete.row(count < wanted ? i : static_cast<Index>(place));
-      for (Index col = 0; col < channels_; ++col) sample(col, i) = series(row, col);
+    const Subsample positions({0, complete.size()}, 256);
+    Eigen::ArrayXXd sample = Eigen::ArrayXXd::Zero(channels_, std::max<Index>(positions.size(), 1));
+    for (Index i = 0; i < positions.size(); ++i) {
+      for (Index col = 0; col < channels_; ++col) sample(col, i) = series(complete.row(positions[i]), col);
     }
     return sample;
   }
@@ -96,20 +93,13 @@ class FourierDesign {
       }
     }
     if (squares.empty()) return 1;
-    const auto middle = squares.begin() + std::ssize(squares) / 2;
-    std::ranges::nth_element(squares, middle);
-    return std::sqrt(*middle);
+    return std::sqrt(order_statistic(squares, std::ssize(squares) / 2));
   }
 
-  /// By Box and Muller, because `std::normal_distribution` differs between standard libraries.
   Eigen::ArrayXXd normal_draws(Index count, std::uint64_t seed) const {
-    std::mt19937_64 engine(seed);
-    const auto uniform = [&] { return std::ldexp(static_cast<double>(engine() >> 11) + 0.5, -53); };
+    Random random(seed);
     Eigen::ArrayXXd draws(channels_, count);
-    for (double& draw : draws.reshaped()) {
-      const double radius = std::sqrt(-2 * std::log(uniform()));
-      draw = radius * std::cos(2 * std::numbers::pi * uniform());
-    }
+    for (Index i = 0; i < draws.size(); ++i) draws(i) = random.normal();
     return draws;
   }
 

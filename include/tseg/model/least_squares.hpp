@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include <tseg/core/model.hpp>
 #include <tseg/core/series.hpp>
 #include <tseg/model/costs.hpp>
 #include <tseg/noise/variance_floor.hpp>
@@ -15,9 +16,14 @@
 
 namespace tseg::detail {
 
+template <class Cost>
+inline constexpr bool fits_covariance = requires { requires Cost::fits_covariance; };
+template <class Cost>
+inline constexpr bool takes_lanes = requires { requires Cost::takes_lanes; };
+
 /// How many rows of a stream the model must see before it can bind.
 template <class Cost>
-inline constexpr Index least_squares_warm_up = std::same_as<Cost, Likelihood> ? 256 : 1;
+inline constexpr Index least_squares_warm_up = fits_covariance<Cost> ? 256 : 1;
 
 /// The regression of targets on regressors in each segment, which `Mean`, `Linear` and their kin bind to.
 ///
@@ -29,28 +35,30 @@ inline constexpr Index least_squares_warm_up = std::same_as<Cost, Likelihood> ? 
 /// - optionally `has_constant()`, and any optional member of a model.
 template <class Design, class Cost>
 class LeastSquares : public Design {
-  static constexpr bool likelihood = std::same_as<Cost, Likelihood>;
-  static_assert(likelihood || std::same_as<Cost, SquaredError>,
-                "tseg: this model's cost must be SquaredError or Likelihood");
+  static_assert(ResidualCost<Cost>,
+                "tseg: this model's cost must be callable as `double(const Residuals&) const`");
+  static constexpr bool with_covariance = fits_covariance<Cost>;
 
   // Regressing each target on the earlier ones too makes the product of the residuals a determinant.
   static constexpr int static_size = size_sum(Design::static_regressors, Design::static_targets);
-  static constexpr int static_pivots = likelihood ? static_size - 1 : Design::static_regressors;
+  static constexpr int static_pivots = with_covariance ? static_size - 1 : Design::static_regressors;
   template <class Scalar>
   using Scatter =
       FactoredScatter<static_size, static_size == Eigen::Dynamic ? static_size : static_pivots, Scalar>;
 
  public:
-  static constexpr bool splitting_never_hurts = true;
-  static constexpr bool cost_never_negative = !likelihood;
+  static constexpr bool splitting_never_hurts = detail::splitting_never_hurts<Cost>;
+  static constexpr bool cost_never_negative = detail::cost_never_negative<Cost>;
+  static constexpr bool cost_always_finite = detail::cost_always_finite<Cost>;
 
   static constexpr bool uses_weights = true;
 
   using Summary = Moments<Scatter<double>>;
-  using Batch = Moments<Scatter<Lanes>>;
+  using Batch = std::conditional_t<takes_lanes<Cost>, Moments<Scatter<Lanes>>, void>;
 
-  LeastSquares(Design design, const Series auto& series) : Design(std::move(design)) {
-    if constexpr (likelihood) {
+  LeastSquares(Design design, const Series auto& series, Cost cost = {})
+      : Design(std::move(design)), cost_(std::move(cost)) {
+    if constexpr (with_covariance) {
       for (Index k = 0; k < this->targets(); ++k)
         floors_.push_back(variance_floor(series, this->target_column(k)));
     }
@@ -59,17 +67,17 @@ class LeastSquares : public Design {
   /// The number of parameters that a segment fits.
   Index parameters() const {
     const Index targets = this->targets();
-    return (this->regressors() + 1) * targets + (likelihood ? targets * (targets + 1) / 2 : 0);
+    return (this->regressors() + 1) * targets + (with_covariance ? targets * (targets + 1) / 2 : 0);
   }
 
   /// Enough rows to fit the coefficients and, for a likelihood, to keep chance from making a variance tiny.
   Index min_size() const {
-    if constexpr (likelihood) return 2 * size() + 3;
+    if constexpr (with_covariance) return 2 * size() + 3;
     return this->regressors() < 2 ? this->regressors() + 1 : 2 * (this->regressors() + 1);
   }
 
   Summary summarize(const Series auto& series, Index row) const {
-    const Index pivots = likelihood ? size() - 1 : this->regressors();
+    const Index pivots = with_covariance ? size() - 1 : this->regressors();
     return Summary(Scatter<double>(size(), pivots), point(series, row), weight_of(series, row));
   }
 
@@ -93,24 +101,13 @@ class LeastSquares : public Design {
     return [this, &series, row](Index j) { return this->value(series, row, j); };
   }
 
-  // The floor is added, not clamped to: the cost is then still the minimum of a sum over rows, so that
-  // splitting never raises it.
   template <class Scalar>
   Scalar cost(const Scatter<Scalar>& scatter, const Scalar& weight) const {
-    const auto term = [&](Index k) -> Scalar {
-      const Scalar& residual = scatter.residual(this->regressors() + k);
-      if constexpr (likelihood) {
-        using std::log;
-        return weight * log(residual / weight + floors_[k]);
-      } else {
-        return residual;
-      }
-    };
-    Scalar sum = term(0);
-    for (Index k = 1; k < this->targets(); ++k) sum += term(k);
-    return sum;
+    return cost_(BasicResiduals<Scalar>(weight, &scatter.residual(this->regressors()), this->targets(),
+                                        floors_.data()));
   }
 
+  [[no_unique_address]] Cost cost_;
   std::vector<double> floors_;
 };
 
@@ -145,15 +142,18 @@ struct ChannelTargets {
 
 /// Makes `Bound<Channels, Reported>` for the series' channels, with compile-time sizes if there is one.
 template <template <int, int> class Bound, Series S>
-auto bind_channels(const S& series) {
+auto bind_channels(const S& series, const auto&... cost) {
   constexpr int reported = static_channels<S>;
   using One = Bound<1, reported>;
+  using Many = Bound<Eigen::Dynamic, reported>;
   if constexpr (reported == 1) {
-    return One({{1}}, series);
+    return One({{1}}, series, cost...);
+  } else if constexpr (requires { requires S::ColsAtCompileTime > 1; }) {
+    return Many({{series.cols()}}, series, cost...);
   } else {
-    using Many = Bound<Eigen::Dynamic, reported>;
     using Either = std::variant<One, Many>;
-    return series.cols() == 1 ? Either(One({{1}}, series)) : Either(Many({{series.cols()}}, series));
+    return series.cols() == 1 ? Either(One({{1}}, series, cost...))
+                              : Either(Many({{series.cols()}}, series, cost...));
   }
 }
 

@@ -1,27 +1,16 @@
 #pragma once
 
+#include <tseg/core/fit.hpp>
 #include <tseg/core/series.hpp>
 #include <tseg/model/least_squares.hpp>
 
 namespace tseg {
 
-template <int Channels>
-struct LineFit {
-  PerChannel<Channels> slope;     ///< Per unit of time; 0 if the segment's rows all have one time.
-  PerChannel<Channels> mean;      ///< The line's value at `centre`.
-  double centre = 0;              ///< The mean time.
-  PerChannel<Channels> variance;  ///< About the line, with the number of rows as divisor.
-
-  PerChannel<Channels> at(double time) const { return mean + slope * (time - centre); }
-  PerChannel<Channels> predict(const Series auto& series, Index row) const {
-    return at(time_of(series, row));
-  }
-};
-
 namespace detail {
 
 template <int Channels, int Reported>
 struct LineDesign : ChannelTargets<Channels, Reported> {
+  static constexpr bool regresses_on_time = true;
   static constexpr int static_regressors = 1;
   static constexpr Index regressors() { return 1; }
   static double value(const Series auto& series, Index row, Index j) {
@@ -49,7 +38,9 @@ struct Linear {
   template <int Channels, int Reported>
   using Bound = detail::LeastSquares<detail::LineDesign<Channels, Reported>, Cost>;
 
-  auto bind(const Series auto& series) const { return detail::bind_channels<Bound>(series); }
+  [[no_unique_address]] Cost cost{};
+
+  auto bind(const Series auto& series) const { return detail::bind_channels<Bound>(series, cost); }
 };
 
 }  // namespace tseg

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <concepts>
+#include <vector>
 
 #include <tseg/core/series.hpp>
 #include <tseg/model/least_squares.hpp>
@@ -15,6 +16,7 @@ struct MeanFit {
   Eigen::MatrixXd covariance;     ///< Between channels, likewise. Filled under `Likelihood` only.
 
   PerChannel<Channels> predict(const Series auto&, Index) const { return mean; }
+  std::vector<double> parameters() const { return detail::listed(mean); }
 };
 
 namespace detail {
@@ -63,7 +65,7 @@ struct LevelDesign : ChannelTargets<Channels, Reported> {
     MeanFit<Reported> fit{
         .mean = this->per_channel([&](Index k) { return moments.mean(k); }),
         .variance = this->per_channel([&](Index k) { return this->covariance(moments, k, k); })};
-    if constexpr (std::same_as<Cost, Likelihood>) {
+    if constexpr (fits_covariance<Cost>) {
       fit.covariance.resize(this->targets(), this->targets());
       for (Index k = 0; k < this->targets(); ++k) {
         for (Index l = 0; l < this->targets(); ++l) fit.covariance(k, l) = this->covariance(moments, k, l);
@@ -82,7 +84,9 @@ struct Mean {
   template <int Channels, int Reported>
   using Bound = detail::LeastSquares<detail::LevelDesign<Channels, Reported, Cost>, Cost>;
 
-  auto bind(const Series auto& series) const { return detail::bind_channels<Bound>(series); }
+  [[no_unique_address]] Cost cost{};
+
+  auto bind(const Series auto& series) const { return detail::bind_channels<Bound>(series, cost); }
 };
 
 }  // namespace tseg

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <numeric>
+#include <vector>
 
+#include <tseg/core/fit.hpp>
 #include <tseg/core/series.hpp>
 #include <tseg/numeric/detail/selection.hpp>
 
@@ -13,6 +15,7 @@ struct MedianFit {
   PerChannel<Channels> deviation;  ///< The mean absolute deviation about it.
 
   PerChannel<Channels> predict(const Series auto&, Index) const { return median; }
+  std::vector<double> parameters() const { return detail::listed(median); }
 };
 
 /// A robust level in each segment: the cost is the sum of absolute deviations about each channel's median.
@@ -20,6 +23,7 @@ struct MedianFit {
 struct Median {
   static constexpr bool splitting_never_hurts = true;
   static constexpr bool cost_never_negative = true;
+  static constexpr bool cost_always_finite = true;
 
   static Index min_size() { return 2; }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <tseg/core/error.hpp>
+#include <tseg/core/fit.hpp>
 #include <tseg/core/series.hpp>
 #include <tseg/numeric/detail/tridiagonal.hpp>
 
@@ -40,6 +41,12 @@ struct PcaFit {
   }
 
   const Eigen::VectorXd& predict(const Series auto&, Index) const { return mean; }
+  std::vector<double> parameters() const { return detail::listed(mean, eigenvalues); }
+
+  /// The root mean square sine of the angles between the subspaces, √(1 - Krzanowski's similarity). Fits that
+  /// share one subspace, as under `Pca<T2>`, differ in their operating points, and it is then the distance of
+  /// those.
+  double distance(const PcaFit& other, const FitScale& = {}) const;
 };
 
 /// Krzanowski's similarity: the mean squared cosine of the angles between two models' subspaces, from 0 to 1.
@@ -53,6 +60,17 @@ inline double similarity(const PcaFit& a, const PcaFit& b) {
     for (Index j = 0; j < b.components(); ++j) sum += std::pow(a.loadings.col(i).dot(b.loadings.col(j)), 2);
   }
   return std::min(1.0, sum / static_cast<double>(a.components()));
+}
+
+inline double PcaFit::distance(const PcaFit& other, const FitScale&) const {
+  const double sine = std::sqrt(std::max(0.0, 1 - similarity(*this, other)));
+  if (!std::equal(loadings.data(), loadings.data() + loadings.size(), other.loadings.data())) return sine;
+  double squares = 0;
+  for (Index j = 0; j < mean.size(); ++j) {
+    const double gap = (mean[j] - other.mean[j]) / scale[j];
+    if (std::isfinite(gap)) squares += gap * gap;
+  }
+  return std::sqrt(squares);
 }
 
 /// The similarity of all pairs.

@@ -8,6 +8,7 @@
 #include <tseg/core/parallel.hpp>
 #include <tseg/core/series.hpp>
 #include <tseg/model/pca_fit.hpp>
+#include <tseg/noise/detail/spikes.hpp>
 #include <tseg/noise/variance_floor.hpp>
 
 namespace tseg {
@@ -25,28 +26,9 @@ struct PcaColumn {
 
 namespace detail {
 
-/// Gross errors: rare values that lie far outside the range which the column ever holds for three rows.
-inline std::vector<double> spikes_of(const std::vector<double>& values) {
-  double low = infinity;
-  double high = -infinity;
-  for (std::size_t i = 2; i < values.size(); ++i) {
-    low = std::min(low, std::max(values[i], std::max(values[i - 1], values[i - 2])));
-    high = std::max(high, std::min(values[i], std::min(values[i - 1], values[i - 2])));
-  }
-  std::vector<double> spikes;
-  const double margin = 3 * (high - low);
-  for (const double value : values) {
-    if (value >= low - margin && value <= high + margin) continue;
-    if (spikes.size() == values.size() / 50) return {};
-    spikes.push_back(value);
-  }
-  std::ranges::sort(spikes);
-  return spikes;
-}
-
 inline PcaColumn describe_column(std::vector<double> values, bool ignore_spikes) {
   PcaColumn column{.centre = std::numeric_limits<double>::quiet_NaN()};
-  if (ignore_spikes) column.spikes = spikes_of(values);
+  if (ignore_spikes) column.spikes = values_out_of_range(values);
   if (!column.spikes.empty())
     std::erase_if(values, [&](double value) { return std::ranges::binary_search(column.spikes, value); });
   column.present = std::ssize(values);
@@ -67,7 +49,7 @@ template <SeriesInput Input>
 std::vector<PcaColumn> pca_columns(const Input& input, bool ignore_spikes = true, int threads = 1) {
   const auto series = as_series(input);
   std::vector<PcaColumn> columns(static_cast<std::size_t>(series.cols()));
-  parallel_for(series.cols(), threads, [&](Index col) {
+  parallel_for(series.cols(), {threads}, [&](Index col) {
     std::vector<double> values(static_cast<std::size_t>(series.rows()));
     std::size_t present = 0;
     for (Index row = 0; row < series.rows(); ++row) {

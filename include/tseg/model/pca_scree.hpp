@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include <tseg/core/detail/cuts.hpp>
 #include <tseg/core/detail/rows.hpp>
 #include <tseg/model/pca_scaling.hpp>
+#include <tseg/numeric/detail/subsample.hpp>
 
 namespace tseg {
 
@@ -33,27 +35,20 @@ struct ScreeOptions {
 
 namespace detail {
 
-constexpr Span equal_window(Index rows, Index windows, Index i) {
-  return {i * rows / windows, (i + 1) * rows / windows};
-}
-
-/// Row i of `count` that spread evenly over a span. The jitter keeps them out of step with any cycle.
-constexpr Index sampled_row(Span span, Index count, Index i) {
-  const Span cell = equal_window(length(span), count, i);
-  return span.begin + cell.begin + (i * 40503 & 0xffff) * length(cell) / 0x10000;
-}
-
 /// The moments of `count` rows of a span, with each covariance taken from the rows that have both cells.
 Cloud pairwise_cloud(const Series auto& series, const Scaling& scaling, Span span, Index count) {
   const Index size = scaling.size();
+  const Subsample sampled(span, count);
   Eigen::ArrayXd point(size);
   Eigen::ArrayXd mean = Eigen::ArrayXd::Zero(size);
   Eigen::ArrayXd present = mean;
   Index gaps = 0;
   for (Index i = 0; i < count; ++i) {
-    gaps += scaling.read(series, sampled_row(span, count, i), point.data());
+    gaps += scaling.read(series, sampled[i], point.data());
     for (Index j = 0; j < size; ++j) {
-      if (!std::isnan(point[j])) mean[j] += point[j], present[j] += 1;
+      if (std::isnan(point[j])) continue;
+      mean[j] += point[j];
+      present[j] += 1;
     }
   }
   mean /= present.max(1.0);
@@ -66,9 +61,11 @@ Cloud pairwise_cloud(const Series auto& series, const Scaling& scaling, Span spa
     values.setZero();
     seen.setZero();
     for (Index i = first; i < std::min(count, first + tile_rows); ++i) {
-      scaling.read(series, sampled_row(span, count, i), point.data());
+      scaling.read(series, sampled[i], point.data());
       for (Index j = 0; j < size; ++j) {
-        if (!std::isnan(point[j])) values(i - first, j) = point[j] - mean[j], seen(i - first, j) = 1;
+        if (std::isnan(point[j])) continue;
+        values(i - first, j) = point[j] - mean[j];
+        seen(i - first, j) = 1;
       }
     }
     scatter.add_products(values, values);
@@ -84,8 +81,8 @@ Cloud pairwise_cloud(const Series auto& series, const Scaling& scaling, Span spa
 Scree scree_of(const Series auto& series, const Scaling& scaling, Index windows, int threads) {
   windows = std::clamp<Index>(series.rows() / 10, 1, windows);
   Eigen::MatrixXd spectra(scaling.size(), windows);
-  parallel_for(windows, threads, [&](Index i) {
-    const Span span = equal_window(series.rows(), windows, i);
+  parallel_for(windows, {threads}, [&](Index i) {
+    const Span span = equal_part(series.rows(), windows, i);
     const Cloud cloud = pairwise_cloud(series, scaling, span, length(span));
     Tridiagonal(cloud.scatter()).eigenvalues(&spectra(0, i));
     spectra.col(i) /= cloud.weight();

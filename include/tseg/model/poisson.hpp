@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <vector>
 
 #include <tseg/core/error.hpp>
 #include <tseg/model/mean.hpp>
@@ -12,6 +13,7 @@ struct PoissonFit {
   PerChannel<Channels> rate;  ///< Events in a row.
 
   PerChannel<Channels> predict(const Series auto&, Index) const { return rate; }
+  std::vector<double> parameters() const { return detail::listed(rate); }
 };
 
 namespace detail {

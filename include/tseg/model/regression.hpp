@@ -19,6 +19,8 @@ struct RegressionFit {
   std::vector<bool> identified;    ///< False for a column that is constant, or collinear with others.
   std::optional<double> variance;  ///< Of the residuals, unbiased.
 
+  std::vector<double> parameters() const { return detail::listed(constant, coefficients); }
+
   double predict(const Series auto& series, Index row) const {
     double sum = constant;
     for (Index j = 0; j < coefficients.size(); ++j) sum += coefficients[j] * series(row, j + 1);
@@ -67,11 +69,12 @@ template <class Cost = SquaredError>
 struct Regression {
   static constexpr Index warm_up = detail::least_squares_warm_up<Cost>;
   bool constant = true;
+  [[no_unique_address]] Cost cost{};
 
   auto bind(const Series auto& series) const {
     detail::require(series.cols() >= 2, "a regression needs a target and at least 1 input column; got ",
                     series.cols(), " in all");
-    return detail::LeastSquares<detail::ColumnDesign, Cost>({{}, series.cols(), constant}, series);
+    return detail::LeastSquares<detail::ColumnDesign, Cost>({{}, series.cols(), constant}, series, cost);
   }
 };
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <tseg/core/series.hpp>
+#include <tseg/numeric/detail/quantile.hpp>
 
 namespace tseg {
 
@@ -16,13 +17,12 @@ namespace tseg {
 /// unit, and level shifts of any size leave it alone. A constant channel gets 1.
 template <Series S>
 double variance_floor(const S& series, Index col) {
-  constexpr Index sample_size = 1024;
-  const Index stride = series.rows() / sample_size + 1;
+  const detail::Subsample sampled({0, series.rows()}, 1024);
   std::vector<double> steps, magnitudes;
   double previous = std::numeric_limits<double>::quiet_NaN();
   double smallest = infinity;
   bool repeats = false;
-  for (Index row = 0, next_sampled = 0; row < series.rows(); ++row) {
+  for (Index row = 0, next = 0, due = 0; row < series.rows(); ++row) {
     const double value = series(row, col);
     if (std::isnan(value)) continue;
     const double step = std::abs(value - previous);
@@ -30,18 +30,15 @@ double variance_floor(const S& series, Index col) {
     repeats |= step == 0;
     if (!(step > 0)) continue;
     smallest = std::min(smallest, step);
-    if (row < next_sampled) continue;
+    if (row < due) continue;
     steps.push_back(step);
     magnitudes.push_back(std::abs(value));
-    next_sampled = row + stride;
+    while (due <= row) due = next < sampled.size() ? sampled[next++] : series.rows();
   }
   if (steps.empty()) return 1;
-  const auto typical = steps.begin() + (std::ssize(steps) - 1) / 2;
-  std::ranges::nth_element(steps, typical);
-  const auto large = magnitudes.begin() + (std::ssize(magnitudes) - 1) * 9 / 10;  // a fill code is not
-  std::ranges::nth_element(magnitudes, large);
-  const double least =
-      std::max({1e-6 * *typical, 4 * std::numeric_limits<double>::epsilon() * *large, 1e-140});
+  const double typical = detail::quantile(steps, 0.5);
+  const double large = detail::quantile(magnitudes, 0.9);  // a fill code is not
+  const double least = std::max({1e-6 * typical, 4 * std::numeric_limits<double>::epsilon() * large, 1e-140});
   return std::max(least * least, repeats ? smallest * smallest / 12 : 0);
 }
 

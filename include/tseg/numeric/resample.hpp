@@ -7,35 +7,9 @@
 
 #include <tseg/core/detail/rows.hpp>
 #include <tseg/core/time.hpp>
+#include <tseg/numeric/detail/interpolate.hpp>
 
 namespace tseg {
-
-/// Whether two stamps are one step apart, allowing for jitter and for months of different lengths.
-inline bool is_one_step(double gap, double step) { return std::abs(gap - step) < step / 2; }
-
-/// The step of an evenly sampled series, which may have jitter and gaps. Throws if more than a fifth of the
-/// intervals are no whole number of steps.
-template <Series S>
-double even_step(const S& series) {
-  if constexpr (!TimedSeries<S>) return 1;
-  const double typical = median_step(series);
-  double sum = 0;
-  Index single = 0, uneven = 0, first_uneven = 0;
-  for (Index row = 1; row < series.rows(); ++row) {
-    const double gap = time_of(series, row) - time_of(series, row - 1);
-    const double steps = gap / typical;
-    if (is_one_step(gap, typical)) sum += gap, ++single;
-    if (std::abs(steps - 1) > 0.3 && (steps < 1 || std::abs(steps - std::round(steps)) > 0.3) &&
-        uneven++ == 0)
-      first_uneven = row;
-  }
-  if (5 * uneven > series.rows()) {
-    detail::fail_at({first_uneven}, "lags need even sampling, but this and ", uneven - 1, " more of the ",
-                    series.rows() - 1, " time steps are no multiple of the typical ", typical,
-                    "; put the series on a grid with tseg::resample, or --resample in the program");
-  }
-  return single > 0 ? sum / static_cast<double>(single) : typical;
-}
 
 struct Resampled {
   Eigen::VectorXd times;
@@ -69,19 +43,12 @@ Resampled resample(const Input& input, const ResampleOptions& options = {}) {
   for (Index i = 0; i < rows; ++i) grid.times[i] = first + step * static_cast<double>(i);
   const double slack = 1e-9 * step;
   for (Index col = 0; col < series.cols(); ++col) {
-    for (Index row = 0, before = -1, i = 0; row < series.rows(); ++row) {
-      if (std::isnan(series(row, col))) continue;
-      const double time = time_of(series, row);
-      const double gap = before < 0 ? infinity : time - time_of(series, before);
-      for (; i < rows && grid.times[i] <= time + slack; ++i) {
-        const double early = time - grid.times[i];
-        if (early <= slack) {
-          grid.values(i, col) = series(row, col);
-        } else if (before >= 0 && gap <= max_gap) {
-          grid.values(i, col) = std::lerp(series(row, col), series(before, col), early / gap);
-        }
-      }
-      before = row;
+    detail::Interpolator curve(
+        series.rows(), [&](Index row) { return time_of(series, row); },
+        [&](Index row) { return series(row, col); });
+    for (Index i = 0; i < rows; ++i) {
+      const auto [value, gap] = curve.at(grid.times[i], slack);
+      if (gap <= max_gap && gap < infinity) grid.values(i, col) = value;
     }
   }
   return grid;

@@ -70,9 +70,9 @@ inline void draw_outlines(std::vector<Scenario>& scenarios, std::span<const Fram
       }
     }
     for (const auto& values : at_time) {
-      scenarios[c].low.push_back(rank_value(values, 0.1));
-      scenarios[c].median.push_back(rank_value(values, 0.5));
-      scenarios[c].high.push_back(rank_value(values, 0.9));
+      scenarios[c].low.push_back(nearest_quantile(values, 0.1));
+      scenarios[c].median.push_back(nearest_quantile(values, 0.5));
+      scenarios[c].high.push_back(nearest_quantile(values, 0.9));
     }
   }
 }
@@ -188,6 +188,11 @@ ScenarioDatabase<Features, D> calibrate(std::span<const Run> runs, const Calibra
   best->notes = std::move(notes);
   return std::move(*best);
 }
+
+#ifdef TSEG_COMPILED
+extern template ScenarioDatabase<> calibrate(std::span<const Run>, const CalibrateOptions&,
+                                             std::vector<AnyFeatures>, const AnyClusterDistance&);
+#endif
 
 /// The same with given features, such as `OwnVertices{4}` or a function of a `Curve`.
 template <CurveFeatures Features, ClusterDistance D = AnyClusterDistance>

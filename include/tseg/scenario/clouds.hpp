@@ -57,7 +57,7 @@ std::vector<RunFeatures> features_of(const Features& features, std::span<const R
   const auto describe = [&](Index i) {
     all[i] = {runs[i].name, 0, features_of(features, framed[i], runs[i].name)};
   };
-  parallel_for(std::ssize(runs), threads, describe, progress);
+  parallel_for(std::ssize(runs), {threads, progress}, describe);
   for (const RunFeatures& run : all) {
     require(run.values.rows() == all[0].values.rows(),
             "every curve must give the same number of features; got ", all[0].values.rows(), " and ",
@@ -149,7 +149,7 @@ struct RunClouds {
 inline Index usual_size(std::span<const FramedRun> runs) {
   std::vector<double> sizes;
   for (const FramedRun& run : runs) sizes.push_back(static_cast<double>(run.curves.size()));
-  return static_cast<Index>(rank_value(sizes, 0.5));
+  return static_cast<Index>(nearest_quantile(sizes, 0.5));
 }
 
 /// Fewer curves than this say nothing of their spread, so they are matched one by one.

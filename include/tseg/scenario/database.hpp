@@ -111,24 +111,7 @@ struct ScenarioDatabase {
   ///
   /// Distances grow as curves get fewer, and shrink with the features. So for a run with fewer curves
   /// than usual, or one that lacks features, the calibration is repeated on runs cut down in the same way.
-  Verdict classify(const Run& run, const ClassifyOptions& options = {}) const {
-    const FramedRun framed = put_in_frame(run, frame);
-    const Eigen::MatrixXd values = detail::features_of(features, framed, run.name);
-    detail::require(values.rows() == runs[0].values.rows(), "run \"", run.name, "\" gives ", values.rows(),
-                    " features where the database has ", runs[0].values.rows());
-    std::vector<Index> present = matcher.features;
-    std::erase_if(present, [&](Index feature) { return !detail::has_feature(values, feature); });
-    detail::require(!present.empty(), "run \"", run.name,
-                    "\" has too few values to give any of the features");
-
-    const Index size = 10 * values.cols() < 9 * matcher.size ? values.cols() : matcher.size;
-    const bool usual = size == matcher.size && present == matcher.features;
-    Verdict verdict =
-        usual ? judge(values, matcher, options)
-              : judge(values, detail::build_matcher(runs, present, size, shape_for(size), distance), options);
-    verdict.notes.insert(verdict.notes.begin(), framed.notes.begin(), framed.notes.end());
-    return verdict;
-  }
+  Verdict classify(const Run& run, const ClassifyOptions& options = {}) const;
 
  private:
   ClusterShape shape_for(Index size) const {
@@ -162,5 +145,28 @@ struct ScenarioDatabase {
     return verdict;
   }
 };
+
+template <CurveFeatures Features, ClusterDistance D>
+Verdict ScenarioDatabase<Features, D>::classify(const Run& run, const ClassifyOptions& options) const {
+  const FramedRun framed = put_in_frame(run, frame);
+  const Eigen::MatrixXd values = detail::features_of(features, framed, run.name);
+  detail::require(values.rows() == runs[0].values.rows(), "run \"", run.name, "\" gives ", values.rows(),
+                  " features where the database has ", runs[0].values.rows());
+  std::vector<Index> present = matcher.features;
+  std::erase_if(present, [&](Index feature) { return !detail::has_feature(values, feature); });
+  detail::require(!present.empty(), "run \"", run.name, "\" has too few values to give any of the features");
+
+  const Index size = 10 * values.cols() < 9 * matcher.size ? values.cols() : matcher.size;
+  const bool usual = size == matcher.size && present == matcher.features;
+  Verdict verdict =
+      usual ? judge(values, matcher, options)
+            : judge(values, detail::build_matcher(runs, present, size, shape_for(size), distance), options);
+  verdict.notes.insert(verdict.notes.begin(), framed.notes.begin(), framed.notes.end());
+  return verdict;
+}
+
+#ifdef TSEG_COMPILED
+extern template Verdict ScenarioDatabase<>::classify(const Run&, const ClassifyOptions&) const;
+#endif
 
 }  // namespace tseg

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <concepts>
-#include <random>
 #include <ranges>
 #include <span>
 #include <string>
@@ -14,6 +13,7 @@
 
 #include <tseg/model/arx.hpp>
 #include <tseg/model/linear.hpp>
+#include <tseg/numeric/detail/random.hpp>
 #include <tseg/scenario/frame.hpp>
 #include <tseg/search/bottom_up.hpp>
 #include <tseg/search/optimal.hpp>
@@ -37,6 +37,12 @@ concept CurveFeatures =
 
 namespace detail {
 
+/// The curve as the type of series that most callers have, so that their searches share one copy of the code.
+inline Timed<View<double, 1>> series_of(const Curve& curve) {
+  return curve.times.empty() ? timed(std::views::iota(Index{0}, curve.rows()), curve.values)
+                             : timed(curve.times, curve.values);
+}
+
 inline void check_segments(Index segments) {
   require(segments >= 1 && segments <= 100, "features need from 1 to 100 segments; got ", segments);
 }
@@ -44,7 +50,7 @@ inline void check_segments(Index segments) {
 /// The model's fit on each span of rows. A span must hold a row that the model can use.
 template <class M>
 auto fit_spans(const Curve& curve, const M& model, const std::vector<Span>& spans) {
-  return with_problem(curve, model, {}, [&](const auto& problem) {
+  return with_problem(series_of(curve), model, {}, [&](const auto& problem) {
     std::vector<decltype(fit(problem.model(), problem.summarize(0)))> fits;
     for (const auto& [begin, end] : spans) {
       const Span positions{problem.usable().position(begin), problem.usable().position(end)};
@@ -60,7 +66,7 @@ auto own_lines(const std::same_as<Curve> auto& curve, Index segments, Index shor
   require(curve.rows() >= segments * shortest, segments, " segments need at least ", segments * shortest,
           " samples in a curve; got ", curve.rows());
   const Index min_size = std::clamp(curve.rows() / std::max<Index>(30, 2 * segments), shortest, curve.rows());
-  return bottom_up(curve, Linear{}, Rules{.count = segments, .min_size = min_size});
+  return bottom_up(series_of(curve), Linear{}, all_of(Count{segments}, MinSize{min_size}));
 }
 
 /// Up to 128 columns whose summed error under any lines is that of all the curves: exactly if there are no
@@ -68,12 +74,12 @@ auto own_lines(const std::same_as<Curve> auto& curve, Index segments, Index shor
 inline Eigen::MatrixXd sketch_curves(std::span<const FramedRun> runs, const TimeGrid& grid) {
   constexpr Index most = 128;
   Eigen::MatrixXd columns = Eigen::MatrixXd::Zero(grid.size, most);
-  std::mt19937 signs;
+  Random signs(1);
   Index count = 0;
   for (const FramedRun& run : runs) {
     for (const Curve& curve : run.curves) {
       const std::vector<double> values = resample(curve, grid);
-      const double sign = signs() % 2 == 0 ? 1 : -1;
+      const double sign = signs.below(2) == 0 ? 1 : -1;
       for (Index i = 0; i < grid.size; ++i) columns(i, count % most) += sign * (values[i] - values[0]);
       ++count;
     }
@@ -108,7 +114,7 @@ struct SharedBorders {
         complete = complete && curve.rows() == frame.samples;
       }
     }
-    const double usual = detail::rank_value(spreads, 0.5);
+    const double usual = detail::nearest_quantile(spreads, 0.5);
     bound.least_roughness = std::max(1e-3 * (usual > 0 ? usual : std::ranges::max(spreads)), 1e-300);
     if (edges.empty()) bound.edges = find_edges(runs, frame, complete ? 3 : 6);
     bound.segments = std::ssize(bound.edges) - 1;
@@ -159,12 +165,10 @@ struct SharedBorders {
     detail::check_segments(segments);
     const detail::TimeGrid grid = frame.grid(400);
     const auto columns = detail::sketch_curves(runs, grid);
-    // `Linear`, bound already: left to itself it would compile the search for one channel too.
-    const Linear<>::Bound<Eigen::Dynamic, Eigen::Dynamic> lines({{columns.cols()}}, as_series(columns));
     const Index min_size = std::min(shortest, grid.size);
     const Rules rules{.count = std::min(segments, grid.size / min_size), .min_size = min_size};
     std::vector<double> found;
-    for (const auto& piece : optimal(columns, lines, rules))
+    for (const auto& piece : optimal(timed(std::views::iota(Index{0}, grid.size), columns), Linear{}, rules))
       found.push_back(grid[piece.begin] - grid.step / 2);
     found.push_back(frame.end + grid.step / 2);
     return found;
@@ -237,14 +241,8 @@ struct SegmentParameters {
 
  private:
   static void append(const auto& fit, std::vector<double>& features) {
-    if constexpr (requires { fit.parameters(); }) {
-      for (const double value : fit.parameters()) features.push_back(value);
-    } else {
-      if constexpr (requires { fit.constant; }) features.push_back(fit.constant);
-      if constexpr (requires { fit.a; }) features.insert(features.end(), fit.a.begin(), fit.a.end());
-      if constexpr (requires { fit.mean; }) features.push_back(fit.mean);
-      if constexpr (requires { fit.slope; }) features.push_back(fit.slope);
-    }
+    static_assert(ParametricFit<std::decay_t<decltype(fit)>>, "tseg: the model's fit lacks `parameters()`");
+    for (const double value : fit.parameters()) features.push_back(value);
   }
 };
 

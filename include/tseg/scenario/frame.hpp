@@ -121,11 +121,11 @@ inline std::optional<Frame> common_frame(std::span<const Run> runs, Alignment al
   }
   require(!usable.empty(), "a curve needs at least ", fewest_curve_samples,
           " values at different times; none has them");
-  Frame frame{alignment, rank_value(begins, 0.9), rank_value(ends, 0.1)};
-  if (frame.end - frame.begin <= least_overlap * rank_value(durations, 0.1)) return {};
+  Frame frame{alignment, nearest_quantile(begins, 0.9), nearest_quantile(ends, 0.1)};
+  if (frame.end - frame.begin <= least_overlap * nearest_quantile(durations, 0.1)) return {};
   for (const Curve* curve : usable)
     counts.push_back(static_cast<double>(present_samples(*curve, alignment, frame.begin, frame.end).rows()));
-  frame.samples = std::max(fewest_curve_samples, static_cast<Index>(rank_value(counts, 0.1)));
+  frame.samples = std::max(fewest_curve_samples, static_cast<Index>(nearest_quantile(counts, 0.1)));
   return frame;
 }
 
@@ -139,7 +139,7 @@ inline double baseline_end(std::span<const Run> runs, Alignment alignment, Index
     }
   }
   require(!ends.empty(), "the baseline must be shorter than the curves; got ", samples, " samples");
-  return rank_value(ends, 0.5);
+  return nearest_quantile(ends, 0.5);
 }
 
 inline Frame find_frame(std::span<const Run> runs, const Preparation& preparation) {
@@ -213,9 +213,9 @@ inline FramedRun put_in_frame(const Run& run, const Frame& frame) {
   };
   if (const auto lost = run.curves.size() - result.curves.size(); lost > 0)
     note("has curves that are left out (", lost, "): ", first_fault);
-  if (const double covered = detail::rank_value(coverages, 0.5); covered < 0.9)
+  if (const double covered = detail::nearest_quantile(coverages, 0.5); covered < 0.9)
     note("covers only ", std::lround(100 * covered), "% of the times ", frame.begin, " to ", frame.end);
-  if (detail::rank_value(steps, 0.5) > 1.5 * frame.step())
+  if (detail::nearest_quantile(steps, 0.5) > 1.5 * frame.step())
     note("is sampled more sparsely than the calibration, which makes it look less typical");
   return result;
 }

@@ -24,9 +24,9 @@ inline Onset find_onset(const std::vector<Curve>& curves, const TimeGrid& grid) 
     for (Index i = 0; const double value : resample(curve, grid))
       mean[i++] += value / static_cast<double>(curves.size());
   }
-  const double first = rank_value({mean.begin(), mean.begin() + 1 + grid.size / 20}, 0.5);
+  const double first = nearest_quantile({mean.begin(), mean.begin() + 1 + grid.size / 20}, 0.5);
   for (double& value : mean) value = std::abs(value - first);
-  const double size = rank_value(mean, 0.95);
+  const double size = nearest_quantile(mean, 0.95);
   Index i = std::ranges::find_if(mean, [&](double value) { return value >= 0.6 * size; }) - mean.begin();
   while (i > 0 && mean[i - 1] > size / 5) --i;
   if (i == 0) return {grid.begin, size};
@@ -52,7 +52,7 @@ struct FromOnset {
     std::vector<double> sizes, times;
     for (const FramedRun& run : runs)
       sizes.push_back(onsets.emplace_back(detail::find_onset(run.curves, bound.grid)).size);
-    const double large = detail::rank_value(sizes, 0.9);
+    const double large = detail::nearest_quantile(sizes, 0.9);
     for (const auto& [time, size] : onsets) {
       if (size >= large / 4) times.push_back(time);
     }

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include <tseg/core/series.hpp>
+#include <tseg/numeric/detail/interpolate.hpp>
+#include <tseg/numeric/detail/quantile.hpp>
 
 namespace tseg {
 
@@ -45,13 +47,6 @@ std::vector<Curve> curves_of(const Input& input) {
 
 namespace detail {
 
-/// The value at that share of the ranks, without interpolation. There must be one.
-inline double rank_value(std::vector<double> values, double share) {
-  const auto at = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
-  std::ranges::nth_element(values, at);
-  return *at;
-}
-
 /// Mean and variance of the values that are not NaN.
 struct RunningMean {
   double count = 0, mean = 0, squares = 0;
@@ -87,13 +82,9 @@ struct TimeGrid {
 /// A curve without missing values, interpolated linearly and held at its ends.
 inline std::vector<double> resample(const Curve& curve, const TimeGrid& grid) {
   std::vector<double> values(grid.size);
-  for (Index i = 0, next = 0; i < grid.size; ++i) {
-    while (next < curve.rows() && curve.time(next) <= grid[i]) ++next;
-    values[i] = curve.values[std::max<Index>(next - 1, 0)];
-    if (next == 0 || next == curve.rows()) continue;
-    const double share = (grid[i] - curve.time(next - 1)) / (curve.time(next) - curve.time(next - 1));
-    values[i] += share * (curve.values[next] - values[i]);
-  }
+  Interpolator line(
+      curve.rows(), [&](Index row) { return curve.time(row); }, [&](Index row) { return curve.values[row]; });
+  for (Index i = 0; i < grid.size; ++i) values[i] = line.at(grid[i]).value;
   return values;
 }
 

@@ -56,8 +56,13 @@ RunDistances run_distances(std::span<const Run> runs, const CalibrateOptions& op
       result.matrix(i, j) = result.matrix(j, i) = std::sqrt(std::max(squared, 0.0));
     }
   };
-  parallel_for(count, options.threads, fill_column, detail::stage(options.progress, 0.3, 1));
+  parallel_for(count, {options.threads, detail::stage(options.progress, 0.3, 1)}, fill_column);
   return result;
 }
+
+#ifdef TSEG_COMPILED
+extern template RunDistances run_distances(std::span<const Run>, const CalibrateOptions&, const AnyFeatures&,
+                                           const AnyClusterDistance&);
+#endif
 
 }  // namespace tseg

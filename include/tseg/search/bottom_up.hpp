@@ -25,30 +25,35 @@ template <class Problem>
 Cuts starting_cuts(const Problem& problem, const Limits& limits, const BottomUpOptions& options) {
   if (options.start)
     return given_cuts(*options.start, problem.series().rows(), problem.usable(), *limits.min_size);
-  if (options.refine && !options.block) return default_blocks(problem, limits);
+  if (options.refine && !options.block) return default_blocks(oracle_of(problem), limits);
   const Index block = options.block.value_or(1);
   require(block >= 1, "the block size must be at least 1; got ", block);
   return equal_blocks(problem.size(), std::max(block, *limits.min_size));
 }
 
-template <class Problem, MergeKey Key = CostIncrease>
+template <class Rule, class Problem, MergeKey Key = CostIncrease>
 Cuts bottom_up_cuts(const Problem& problem, const Limits& limits, const BottomUpOptions& options = {},
-                    const Progress& progress = {}, const Key& key = {}) {
-  const Cuts merged = merge_neighbours(problem, limits, starting_cuts(problem, limits, options), key,
-                                       stage(progress, 0, 0.5));
-  return finish(problem, limits, merged, {.split = false, .refine = options.refine}, stage(progress, 0.5, 1));
+                    const Progress& progress = {}, [[maybe_unused]] const Key& key = {}) {
+  Cuts cuts = starting_cuts(problem, limits, options);
+  if constexpr (std::same_as<Key, CostIncrease>) {
+    cuts = merge_cheapest(problem, limits, cuts, stage(progress, 0, 0.5));
+  } else {
+    cuts = merge_neighbours(problem, limits, cuts, key, stage(progress, 0, 0.5));
+  }
+  return finish<Rule>(problem, limits, cuts, {.refine = options.refine}, stage(progress, 0.5, 1));
 }
 
 }  // namespace detail
 
 /// Starts from short blocks and merges the cheapest neighbours until the stop rule is met, then refines and
 /// exchanges borders. O(n log n). Throws `Infeasible` if no segmentation keeps the limits.
-template <SeriesInput Input, class M, class Rule = Automatic, MergeKey Key = CostIncrease>
+template <SeriesInput Input, ModelFor<Input> M, StopRuleFor<M, Input> Rule = Automatic,
+          MergeKey Key = CostIncrease>
 auto bottom_up(const Input& series, const M& model, const Rule& rule = {},
                const BottomUpOptions& options = {}, const Key& key = {}) {
   return detail::solve(series, model, rule, options.progress,
                        [&](const auto& problem, const Limits& limits, const Progress& progress) {
-                         return detail::bottom_up_cuts(problem, limits, options, progress, key);
+                         return detail::bottom_up_cuts<Rule>(problem, limits, options, progress, key);
                        });
 }
 

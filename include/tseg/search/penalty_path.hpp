@@ -71,7 +71,7 @@ inline PenaltyPath trace_path(ExactPlan& plan, ExactPlan::Solution coarsest, dou
 
 /// Every segmentation that `optimal` returns for some penalty in a range, with at most two exact passes for
 /// each (CROPS; Haynes, Eckley and Fearnhead, 2017). An empty series has an empty path.
-template <SeriesInput Input, class M>
+template <SeriesInput Input, ModelFor<Input> M>
 PenaltyPath penalty_path(const Input& series, const M& model, const PenaltyPathOptions& options = {}) {
   const double highest = options.highest;
   detail::require(

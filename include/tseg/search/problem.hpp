@@ -7,8 +7,10 @@
 #include <utility>
 #include <vector>
 
+#include <tseg/core/detail/range_model.hpp>
 #include <tseg/core/model.hpp>
 #include <tseg/core/parallel.hpp>
+#include <tseg/search/stop_rules.hpp>
 
 namespace tseg {
 
@@ -23,11 +25,15 @@ class Problem {
   using Model = M;
   using Summary = typename M::Summary;
 
-  Problem(M model, S series, detail::UsableRows usable, const Progress& progress = {})
-      : model_(std::move(model)), series_(std::move(series)), usable_(std::move(usable)) {
-    Index wanted = std::max<Index>(8, 3 * min_size());
-    if constexpr (requires { model_.block_size(); }) wanted = model_.block_size();
-    block_bits_ = std::bit_width(static_cast<std::size_t>(wanted - 1));
+  /// With a `lead`, position 0 stands for all the rows that it summarises, which the series need no longer
+  /// hold.
+  Problem(M model, S series, detail::UsableRows usable, const Progress& progress = {},
+          std::optional<Summary> lead = {})
+      : model_(std::move(model)),
+        series_(std::move(series)),
+        usable_(std::move(usable)),
+        lead_(std::move(lead)),
+        block_bits_(std::bit_width(static_cast<std::size_t>(detail::block_size(model_) - 1))) {
     build_levels(progress);
   }
 
@@ -48,7 +54,12 @@ class Problem {
   }
   double cost(Span span) const { return cost(summarize(span)); }
 
-  Summary summarize(Index position) const { return model_.summarize(series_, usable_.row(position)); }
+  Summary summarize(Index position) const {
+    if (position == 0 && lead_) [[unlikely]] {
+      return *lead_;
+    }
+    return model_.summarize(series_, usable_.row(position));
+  }
 
   /// The span must not be empty.
   Summary summarize(Span span) const {
@@ -105,9 +116,10 @@ class Problem {
   }
 
   Summary summarize_rows(Span span) const {
-    if constexpr (requires { model_.summarize(series_, span.begin, span.end); }) {
+    if constexpr (detail::SummarizesBlocks<const M, S>) {
       const Span rows{usable_.row(span.begin), usable_.row(span.end - 1) + 1};
-      if (length(rows) == length(span)) return model_.summarize(series_, rows.begin, rows.end);
+      if (length(rows) == length(span) && !(span.begin == 0 && lead_))
+        return model_.summarize(series_, rows.begin, rows.end);
     }
     Summary summary = summarize(span.begin);
     append_rows(summary, {span.begin + 1, span.end});
@@ -130,10 +142,10 @@ class Problem {
     const Index blocks = size() >> block_bits_;
     levels_.resize(std::bit_width(static_cast<std::size_t>(blocks)));
     for (std::size_t level = 0; level < levels_.size(); ++level) levels_[level].reserve(blocks >> level);
-    if constexpr (requires { model_.threads(); }) {
+    if constexpr (detail::HasThreads<const M>) {
       std::vector<std::optional<Summary>> made(static_cast<std::size_t>(blocks));
-      parallel_for(
-          blocks, model_.threads(), [&](Index block) { made[block] = summarize_block(block); }, progress);
+      parallel_for(blocks, {model_.threads(), progress},
+                   [&](Index block) { made[block] = summarize_block(block); });
       for (auto& block : made) store_block(std::move(*block));
     } else {
       for (Index block = 0; block < blocks; ++block) {
@@ -147,37 +159,15 @@ class Problem {
   M model_;
   S series_;
   detail::UsableRows usable_;
+  std::optional<Summary> lead_;
   int block_bits_;
   std::vector<std::vector<Summary>> levels_;
 };
 
-namespace detail {
+/// A stop rule for this model on this input.
+template <class Rule, class M, class Input, class S = SeriesOf<Input>>
+concept StopRuleFor =
+    detail::holds(StopRule<Rule, Problem<detail::Searched<detail::Bound<M, S>, S>, S>>,
+                  "tseg: the stop rule lacks `Limits limits() const`; try Count{n} or Penalty{p}");
 
-/// Checks the input, binds the model to it and returns `use(problem)`.
-template <class Input, class M, class Use>
-auto with_problem(const Input& input, const M& model, const Progress& progress, const Use& use) {
-  using S = SeriesOf<Input>;
-  if constexpr (check_model<M, S>()) {
-    const S series = as_series(input);
-    const bool complete = check_series(series);
-    const auto use_bound = [&]<class B>(B&& bound) {
-      check_for(bound, series, {0, series.rows()});
-      const Span rows{lookback(bound), series.rows()};
-      const auto usable = complete && !ChoosesRows<B, S>
-                              ? UsableRows(rows)
-                              : UsableRows(rows, [&](Index row) { return can_use(bound, series, row); });
-      require(usable.size() > 0 || series.rows() == 0, "none of the ", series.rows(),
-              " rows can be used: the model needs ", rows.begin + 1, " in a row without a missing value");
-      if constexpr (HasSummary<B>) {
-        return use(Problem<B, S>(std::forward<B>(bound), series, usable, progress));
-      } else {
-        return use(
-            Problem<RangeModel<B, S>, S>({std::forward<B>(bound), series, usable}, series, usable, progress));
-      }
-    };
-    return std::visit(use_bound, detail::bind(model, series));
-  }
-}
-
-}  // namespace detail
 }  // namespace tseg

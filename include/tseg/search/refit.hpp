@@ -8,7 +8,7 @@
 namespace tseg {
 
 /// Fits a model between given borders. A border that would leave a segment with no usable row is dropped.
-template <SeriesInput Input, class M>
+template <SeriesInput Input, ModelFor<Input> M>
 auto refit(const Input& series, const M& model, const std::vector<Index>& borders) {
   return detail::with_problem(series, model, {}, [&](const auto& problem) {
     return detail::make_segmentation(

@@ -23,8 +23,13 @@ struct Limits {
   double max_total = infinity;
   std::optional<Index> min_size;  ///< In rows that carry weight. The model has a default.
 
+  /// The penalty is to be at least the one that the data call for. A stream keeps it so as it learns more.
+  bool automatic = false;
+
+  bool limits_errors() const { return max_cost < infinity || max_total < infinity; }
+
   /// Whether anything here settles the number of segments.
-  bool decides_count() const { return count || penalty || max_cost < infinity || max_total < infinity; }
+  bool decides_count() const { return count || penalty || limits_errors(); }
 
   /// Adds the other's limits. Where both set one, the stricter holds.
   Limits& operator&=(const Limits& other) {
@@ -33,6 +38,7 @@ struct Limits {
     max_cost = std::min(max_cost, other.max_cost);
     max_total = std::min(max_total, other.max_total);
     min_size = std::max(min_size, other.min_size);
+    automatic = automatic || other.automatic;
     return *this;
   }
 };
@@ -51,6 +57,12 @@ concept StopRule = FixedRule<Rule> || requires(const Rule& rule, const Problem& 
 
 namespace detail {
 
+// A rule's type may promise these, and its calls then compile less. They change no result.
+template <class Rule>
+inline constexpr bool never_automatic = requires { requires Rule::never_automatic; };
+template <class Rule>
+inline constexpr bool never_limits_errors = requires { requires Rule::never_limits_errors; };
+
 template <class Rule, class Problem>
 Limits limits_of(const Rule& rule, [[maybe_unused]] const Problem& problem) {
   static_assert(StopRule<Rule, Problem>,
@@ -68,6 +80,7 @@ Limits limits_of(const Rule& rule, [[maybe_unused]] const Problem& problem) {
 
 /// Exactly this many segments; beside a `Penalty`, at most this many.
 struct Count {
+  static constexpr bool never_automatic = true, never_limits_errors = true;
   Index segments;
 
   Limits limits() const {
@@ -78,6 +91,7 @@ struct Count {
 
 /// A border must lower the cost by more than this.
 struct Penalty {
+  static constexpr bool never_automatic = true, never_limits_errors = true;
   double per_border;
 
   Limits limits() const {
@@ -89,6 +103,7 @@ struct Penalty {
 
 /// No segment costs more than this.
 struct MaxCost {
+  static constexpr bool never_automatic = true;
   double limit;
 
   Limits limits() const {
@@ -99,6 +114,7 @@ struct MaxCost {
 
 /// All segments together cost no more than this.
 struct MaxTotal {
+  static constexpr bool never_automatic = true;
   double limit;
 
   Limits limits() const {
@@ -109,6 +125,7 @@ struct MaxTotal {
 
 /// Each segment has at least this many rows that carry weight. It replaces the model's default.
 struct MinSize {
+  static constexpr bool never_limits_errors = true;
   Index rows;
 
   Limits limits() const {
@@ -136,6 +153,8 @@ struct Rules {
 
 template <class... Rule>
 struct AllOf {
+  static constexpr bool never_automatic = sizeof...(Rule) > 0 && (detail::never_automatic<Rule> && ...);
+  static constexpr bool never_limits_errors = (detail::never_limits_errors<Rule> && ...);
   std::tuple<Rule...> rules;
 
   Limits limits() const

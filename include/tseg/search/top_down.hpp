@@ -12,13 +12,13 @@ struct TopDownOptions {
 
 /// Binary segmentation: makes the one split that lowers the cost most, until the stop rule is met.
 /// O(n log K) for K balanced segments. Throws `Infeasible` if no segmentation keeps the limits.
-template <SeriesInput Input, class M, class Rule = Automatic>
+template <SeriesInput Input, ModelFor<Input> M, StopRuleFor<M, Input> Rule = Automatic>
 auto top_down(const Input& series, const M& model, const Rule& rule = {},
               const TopDownOptions& options = {}) {
   return detail::solve(series, model, rule, options.progress,
                        [&](const auto& problem, const Limits& limits, const Progress& progress) {
-                         return detail::finish(problem, limits, {}, {.split = true, .refine = options.refine},
-                                               progress);
+                         return detail::finish<Rule>(problem, limits, {},
+                                                     {.split = true, .refine = options.refine}, progress);
                        });
 }
 

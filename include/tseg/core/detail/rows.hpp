@@ -9,8 +9,7 @@
 #include <tseg/core/segment.hpp>
 #include <tseg/core/series.hpp>
 
-namespace tseg {
-namespace detail {
+namespace tseg::detail {
 
 /// Beyond this, sums of squares overflow.
 inline constexpr double largest_value = 1e140;
@@ -68,15 +67,19 @@ class UsableRows {
 
   /// The rows of the span for which `usable(row)` holds.
   UsableRows(Span rows, const auto& usable) : UsableRows(rows) {
-    auto list = std::make_shared<std::vector<Index>>();
-    list->reserve(static_cast<std::size_t>(size_));
+    std::vector<Index> list;
+    list.reserve(static_cast<std::size_t>(size_));
     for (Index row = rows.begin; row < rows.end; ++row) {
-      if (usable(row)) list->push_back(row);
+      if (usable(row)) list.push_back(row);
     }
-    if (std::ssize(*list) == size_) return;
-    size_ = std::ssize(*list);
-    list_ = list->data();
-    owner_ = std::move(list);
+    if (std::ssize(list) < size_) keep(std::move(list));
+  }
+
+  /// These rows, which ascend and are at least one.
+  static UsableRows listed(const std::vector<Index>& rows) {
+    UsableRows usable({rows.front(), rows.back() + 1});
+    if (std::ssize(rows) < usable.size_) usable.keep(rows);
+    return usable;
   }
 
   Index size() const { return size_; }
@@ -89,44 +92,16 @@ class UsableRows {
   }
 
  private:
+  void keep(std::vector<Index> list) {
+    const auto owned = std::make_shared<const std::vector<Index>>(std::move(list));
+    size_ = std::ssize(*owned);
+    list_ = owned->data();
+    owner_ = owned;
+  }
+
   Index first_, size_;
   const Index* list_ = nullptr;
   std::shared_ptr<const void> owner_;
 };
 
-}  // namespace detail
-
-/// The rows of one segment that carry weight, as a series of their own. This is what a plain `Model` sees.
-template <Series S>
-class Stretch {
- public:
-  static constexpr int ColsAtCompileTime = static_channels<S>;
-
-  Stretch(const S& series, const detail::UsableRows& usable, Span positions)
-      : series_(&series), usable_(&usable), positions_(positions) {}
-
-  Index rows() const { return length(positions_); }
-  Index cols() const { return series_->cols(); }
-  double operator()(Index row, Index col) const { return (*series_)(source_row(row), col); }
-  double time(Index row) const { return time_of(*series_, source_row(row)); }
-
-  /// Copies one column. Without gaps that is a plain loop, which the compiler can vectorise.
-  void copy_column(Index col, double* __restrict out) const {
-    const Index first = source_row(0);
-    if (source_row(rows() - 1) - first == rows() - 1) {
-      for (Index row = 0, size = rows(); row < size; ++row) out[row] = (*series_)(first + row, col);
-    } else {
-      for (Index row = 0; row < rows(); ++row) out[row] = (*this)(row, col);
-    }
-  }
-
-  /// The row's index in the whole series.
-  Index source_row(Index row) const { return usable_->row(positions_.begin + row); }
-
- private:
-  const S* series_;
-  const detail::UsableRows* usable_;
-  Span positions_;
-};
-
-}  // namespace tseg
+}  // namespace tseg::detail

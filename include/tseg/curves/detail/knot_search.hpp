@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <random>
 #include <tuple>
 #include <utility>
 #include <vector>
 
 #include <tseg/core/index.hpp>
 #include <tseg/core/progress.hpp>
+#include <tseg/numeric/detail/random.hpp>
+#include <tseg/search/detail/zoom.hpp>
 
 namespace tseg::detail {
 
@@ -32,10 +33,10 @@ class KnotSearch {
     std::pair best{descend(progress), knots_};
     const Index size = knots_.back();
     const Index starts = count() > 1 && size * count() <= 4000 ? 8 : 0;
-    std::minstd_rand engine;
+    Random random(1);
     for (Index start = 0; start < starts; ++start) {
-      const auto slack = static_cast<std::uint64_t>(size - count() * min_size_ + 1);
-      for (Index k = 1; k < count(); ++k) knots_[k] = static_cast<Index>(engine() % slack);
+      const Index slack = size - count() * min_size_ + 1;
+      for (Index k = 1; k < count(); ++k) knots_[k] = random.below(slack);
       std::sort(knots_.begin() + 1, knots_.end() - 1);
       for (Index k = 1; k < count(); ++k) knots_[k] += k * min_size_;
       if (const double cost = descend({}); is_lower(cost, best.first)) best = {cost, knots_};
@@ -94,18 +95,22 @@ class KnotSearch {
             at};
   }
 
-  /// Scans coarsely, then ever more finely around the best so far.
   Place best_between(Index left, Index right, Place best) const {
-    const Index lowest = knots_[left] + min_size_;
-    const Index highest = knots_[right] - min_size_;
-    Index stride = highest - lowest <= 64 ? 1 : (highest - lowest) / 16;
-    for (Index at = lowest; at <= highest; at += stride) best = std::min(best, with_knot(left, at, right));
-    while (stride > 1) {
-      stride = (stride + 1) / 2;
-      for (const Index at : {best.at - stride, best.at + stride}) {
-        if (at >= lowest && at <= highest) best = std::min(best, with_knot(left, at, right));
+    constexpr Index whole_scan = 64, coarse_places = 16;
+    const Span legal{knots_[left] + min_size_, knots_[right] - min_size_ + 1};
+    if (length(legal) <= 0) return best;
+    const Index first_stride = length(legal) - 1 <= whole_scan ? 1 : (length(legal) - 1) / coarse_places;
+    const auto halved = [](Index stride) { return (stride + 1) / 2; };
+    zoom_in(legal, first_stride, halved, [&](Span range, Index stride) {
+      // Later scans are in step with the best place, whose cost is known.
+      const Index known = best.at;
+      const Index first =
+          stride == first_stride ? range.begin : known - (known - range.begin) / stride * stride;
+      for (Index at = first; at < range.end; at += stride) {
+        if (at != known) best = std::min(best, with_knot(left, at, right));
       }
-    }
+      return best.at;
+    });
     return best;
   }
 

@@ -40,7 +40,7 @@ SvmSolution<Scalar> solve_directly(const SparseRows<Scalar>& rows, const Trainin
     kernel.col(i) = postings.dot(rows.features(i));
     kernel(i, i) += ridge;
   };
-  parallel_for(n, execution.threads, fill, execution.progress);
+  parallel_for(n, execution, fill);
   const Eigen::LLT<Matrix> factors(kernel);
   require(factors.info() == Eigen::Success, "the ridge is too small for these sequences; got ", ridge);
   Matrix& h = kernel.setIdentity();

@@ -3,164 +3,136 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <concepts>
 #include <vector>
 
 #include <tseg/fuzzy/detail/points.hpp>
 #include <tseg/model/pca_fit.hpp>
+#include <tseg/noise/detail/chi_square.hpp>
+#include <tseg/noise/detail/long_run_variance.hpp>
 
 // How much likelihood a border between two pieces gains by chance, if nothing changes there.
-
 namespace tseg::detail {
 
-/// A weighted sum of independent χ² variables with one degree of freedom.
-class ChiSquareSum {
- public:
-  void add(double weight) {
-    sum_ += weight;
-    squares_ += weight * weight;
-    largest_ = std::max(largest_, weight);
+/// The rows on the two sides of a border, each about its own mean.
+using Sides = std::array<Eigen::ArrayXXd, 2>;
+
+/// One quantity along both sides.
+using Runs = std::array<std::vector<double>, 2>;
+
+inline double long_run_variance_of(Runs runs) { return long_run_variance(runs); }
+
+inline Runs squared(Runs runs) {
+  for (auto& run : runs) {
+    for (double& value : run) value *= value;
   }
-
-  /// It exceeds this with a probability of at most exp(-x) (Laurent and Massart, 2000).
-  double bound(double x) const { return sum_ + 2 * std::sqrt(squares_ * x) + 2 * largest_ * x; }
-
- private:
-  double sum_ = 0, squares_ = 0, largest_ = 0;
-};
-
-/// One quantity along each of two pieces.
-using Runs = std::array<Eigen::ArrayXd, 2>;
-
-/// n times the variance of a mean of n values: the plain variance if they are independent. The runs' own
-/// means are removed. It is the largest of AR(1) estimates from the values and from means of 4, 16, ... of
-/// them; the coarser ones see a slow drift under fast noise.
-inline double long_run_variance(Runs runs) {
-  const auto all = static_cast<double>(runs[0].size() + runs[1].size());
-  double largest = 0;
-  for (double block = 1; block == 1 || 16 * block * block <= all; block *= 4) {
-    double squares = 0, steps = 0, count = 0;
-    for (Eigen::ArrayXd& run : runs) {
-      const Index size = run.size();
-      if (size < 2) continue;
-      squares += (run - run.mean()).square().sum();
-      steps += (run.tail(size - 1) - run.head(size - 1)).square().sum();
-      count += static_cast<double>(size - 1);
-      for (Index i = 0; i < size / 4; ++i) run[i] = run.segment<4>(4 * i).mean();
-      run.conservativeResize(size / 4);
-    }
-    if (!(squares > 0)) break;
-    // Removing the means makes the correlation look smaller than it is.
-    const double seen = std::max(0.0, 1 - steps / (2 * squares));
-    const double correlation = std::min(seen * (1 + 6 / count), 1 - 2 / (count + 2));
-    largest = std::max(largest, block * squares / count * (1 + correlation) / (1 - correlation));
-  }
-  return largest;
+  return runs;
 }
-
-struct ChanceGain {
-  ChiSquareSum all;
-  ChiSquareSum retained;   ///< The gain in the retained components' means and variances.
-  ChiSquareSum discarded;  ///< The gain in σ².
-  double overfit = 1;      ///< The factor for a piece that has few independent rows for its components.
-};
 
 /// The middle rows of a piece, about their mean and without outliers.
 inline Eigen::ArrayXXd centred_rows(const Points& points, Span piece) {
-  const Index count = std::min<Index>(length(piece), 8192);
+  constexpr Index most = 8192;
+  const Index count = std::min(length(piece), most);
   const Index first = piece.begin + (length(piece) - count) / 2;
-  std::vector<Index> kept;
-  for (Index position = first; position < first + count; ++position) {
-    if (!points.is_outlier(position)) kept.push_back(position);
-  }
-  Eigen::ArrayXXd rows(std::ssize(kept), points.size());
-  for (Index j = 0; j < points.size() && !kept.empty(); ++j) {
-    for (Index i = 0; i < rows.rows(); ++i) rows(i, j) = points(kept[i], j);
+  const UsableRows kept({first, first + count}, [&](Index position) { return !points.is_outlier(position); });
+  Eigen::ArrayXXd rows(kept.size(), points.size());
+  for (Index j = 0; j < points.size() && kept.size() > 0; ++j) {
+    for (Index i = 0; i < rows.rows(); ++i) rows(i, j) = points(kept.row(i), j);
     rows.col(j) -= rows.col(j).mean();
   }
   return rows;
 }
 
-/// The distributions of the gains, from the pieces' rows. `own` has all the eigenvectors of each piece.
+/// The distributions of what a border gains by chance.
 ///
-/// To second order, each parameter adds a χ² term. Its weight is 1 for independent Gaussian rows that follow
-/// the model. It grows with autocorrelation, with heavy tails, with discarded directions that are louder than
-/// σ², and with a small gap between a retained and a discarded eigenvalue. The discarded directions are each
-/// piece's own, or else a real turn of the subspace would pass for loud noise.
-ChanceGain chance_gain(const std::same_as<Points> auto& points, const std::array<Span, 2>& pieces,
-                       const std::array<PcaFit, 2>& own, const PcaFit& pooled, const PcaShape& shape) {
-  const std::array rows{centred_rows(points, pieces[0]), centred_rows(points, pieces[1])};
-  const Index q = shape.components;
-  const double share = own[1].samples / pooled.samples;
-  const double noise = std::lerp(own[0].noise_variance, own[1].noise_variance, share);
-  ChanceGain gain;
-  const auto add = [&](ChiSquareSum& part, double weight) {
+/// To second order, each parameter of the model adds a χ² term. Its weight is 1 for independent Gaussian rows
+/// that follow the model. For a mean it is the long-run variance of the standardised scores; for a variance,
+/// half that of their squares; for the angle between directions j and k, (1 + ρⱼρₖ) / (1 - ρⱼρₖ), and more if
+/// their eigenvalues are close.
+class ChanceGain {
+ public:
+  ChiSquareSum all;
+  ChiSquareSum retained;   ///< The gain in the retained components' means and variances.
+  ChiSquareSum discarded;  ///< The gain in σ².
+  double overfit = 1;      ///< The factor for a piece that has few independent rows for its components.
+
+  /// `own` has all the eigenvectors of each side.
+  ChanceGain(const Sides& rows, const std::array<PcaFit, 2>& own, const PcaFit& pooled, const PcaShape& shape)
+      : own_(own),
+        shape_(shape),
+        second_share_(own[1].samples / pooled.samples),
+        noise_(blend(own[0].noise_variance, own[1].noise_variance)) {
+    add_means_and_variances(rows, pooled);
+    add_angles();
+  }
+
+ private:
+  double blend(double first, double second) const { return std::lerp(first, second, second_share_); }
+
+  void add(ChiSquareSum& part, double weight) {
     part.add(weight);
-    gain.all.add(weight);
-  };
+    all.add(weight);
+  }
 
-  std::vector<double> memory;  // each direction's equivalent AR(1) coefficient
-  Runs residual{Eigen::ArrayXd::Zero(rows[0].rows()), Eigen::ArrayXd::Zero(rows[1].rows())};
-  for (Index k = 0; k < shape.dimensions; ++k) {
-    const double deviation = std::sqrt(k < q ? pooled.variance(k) : noise);
-    Runs score;
+  /// The standardised scores along direction k. A discarded direction is each side's own, or else a real turn
+  /// of the subspace would pass for loud noise.
+  Runs scores_along(Index k, const Sides& rows, const PcaFit& pooled) const {
+    const bool is_retained = k < shape_.components;
+    const double deviation = std::sqrt(is_retained ? pooled.variance(k) : noise_);
+    Runs scores;
     for (std::size_t side = 0; side < 2; ++side) {
-      const Eigen::MatrixXd& directions = (k < q ? pooled : own[side]).loadings;
-      score[side].setZero(rows[side].rows());
-      for (Index j = 0; j < points.size(); ++j)
-        score[side] += directions(j, k) / deviation * rows[side].col(j);
-      if (k >= q) residual[side] += score[side].square();
+      const Eigen::MatrixXd& directions = (is_retained ? pooled : own_[side]).loadings;
+      scores[side].resize(static_cast<std::size_t>(rows[side].rows()));
+      auto sum = Eigen::ArrayXd::Map(scores[side].data(), rows[side].rows());
+      for (Index j = 0; j < rows[side].cols(); ++j) sum += directions(j, k) / deviation * rows[side].col(j);
     }
-    const Runs square{score[0].square(), score[1].square()};
-    const double variance =
-        (square[0].sum() + square[1].sum()) / static_cast<double>(rows[0].rows() + rows[1].rows());
-    const double long_run = long_run_variance(score);
-    memory.push_back(long_run > variance ? (long_run - variance) / (long_run + variance) : 0);
-    add(k < q ? gain.retained : gain.discarded, long_run);
-    if (k < q) add(gain.retained, long_run_variance(square) / 2);
+    return scores;
   }
-  add(gain.discarded, long_run_variance(residual) / static_cast<double>(2 * (shape.dimensions - q)));
 
-  const double samples = std::min(own[0].samples, own[1].samples);
-  for (Index j = 0; j < q; ++j) {
-    gain.overfit += 2 * (1 + memory[j] * memory[j]) / (1 - memory[j] * memory[j]) / samples;
-    const double kept = std::lerp(own[0].variance(j), own[1].variance(j), share);
-    for (Index k = j + 1; k < shape.dimensions; ++k) {
-      const double inflation = (1 + memory[j] * memory[k]) / (1 - memory[j] * memory[k]);
-      const double other = std::lerp(own[0].eigenvalues[k], own[1].eigenvalues[k], share);
-      const double gap = std::max({kept - other, std::sqrt(kept * other * inflation / samples), 1e-9 * kept});
-      gain.all.add(inflation * (k < q ? 1 : std::max(1.0, other / noise * (kept - noise) / gap)));
-      if (k >= q) gain.discarded.add(inflation * std::max(1.0, other / noise * kept / gap));
+  void add_means_and_variances(const Sides& rows, const PcaFit& pooled) {
+    const auto count = static_cast<double>(rows[0].rows() + rows[1].rows());
+    Runs residual{std::vector<double>(rows[0].rows()), std::vector<double>(rows[1].rows())};
+    for (Index k = 0; k < shape_.dimensions; ++k) {
+      const bool is_retained = k < shape_.components;
+      const Runs scores = scores_along(k, rows, pooled);
+      const Runs squares = squared(scores);
+      double variance = 0;
+      for (std::size_t side = 0; side < 2; ++side) {
+        const auto values = Eigen::ArrayXd::Map(squares[side].data(), rows[side].rows());
+        variance += values.sum() / count;
+        if (!is_retained) Eigen::ArrayXd::Map(residual[side].data(), values.size()) += values;
+      }
+      const double long_run = long_run_variance_of(scores);
+      rho_.push_back(long_run > variance ? (long_run - variance) / (long_run + variance) : 0);
+      add(is_retained ? retained : discarded, long_run);
+      if (is_retained) add(retained, long_run_variance_of(squares) / 2);
     }
+    add(discarded,
+        long_run_variance_of(residual) / static_cast<double>(2 * (shape_.dimensions - shape_.components)));
   }
-  gain.overfit = std::max(gain.overfit, samples / (samples - static_cast<double>(q + 1)));
-  return gain;
-}
 
-/// The largest gain in one sensor's mean and variance, over what chance exceeds in any sensor with a
-/// probability of exp(-x). One steady sensor can show a change that the others' wandering hides.
-double single_sensor_score(const std::same_as<Points> auto& points, const std::array<Span, 2>& pieces,
-                           const Cloud& left, const Cloud& right, const Cloud& both, double x) {
-  const std::array rows{centred_rows(points, pieces[0]), centred_rows(points, pieces[1])};
-  x += std::log(static_cast<double>(points.size()));
-  double largest = 0;
-  for (Index j = 0; j < points.size(); ++j) {
-    // A sensor that seldom moves is often flat for a whole piece.
-    const double floor = std::max(1e-6, both.scatter()(j, j) / both.weight() / 100);
-    const auto variance = [&](const Cloud& cloud) {
-      return std::max(floor, cloud.scatter()(j, j) / cloud.weight());
-    };
-    const auto cost = [&](const Cloud& cloud) { return cloud.weight() * std::log(variance(cloud)); };
-    const double gain = cost(both) - cost(left) - cost(right);
-    if (gain < 2 * x * largest) continue;
-    const Runs scores{rows[0].col(j) / std::sqrt(variance(left)),
-                      rows[1].col(j) / std::sqrt(variance(right))};
-    ChiSquareSum chance;
-    chance.add(std::max(1.0, long_run_variance(scores)));
-    chance.add(std::max(1.0, long_run_variance({scores[0].square(), scores[1].square()}) / 2));
-    largest = std::max(largest, gain / chance.bound(x));
+  void add_angles() {
+    constexpr double least_gap_share = 1e-9;
+    const Index q = shape_.components;
+    const double samples = std::min(own_[0].samples, own_[1].samples);
+    for (Index j = 0; j < q; ++j) {
+      overfit += 2 * ar1_inflation(rho_[j] * rho_[j]) / samples;
+      const double kept = blend(own_[0].variance(j), own_[1].variance(j));
+      for (Index k = j + 1; k < shape_.dimensions; ++k) {
+        const double inflation = ar1_inflation(rho_[j] * rho_[k]);
+        const double other = blend(own_[0].eigenvalues[k], own_[1].eigenvalues[k]);
+        const double standard_error = std::sqrt(kept * other * inflation / samples);
+        const double gap = std::max({kept - other, standard_error, least_gap_share * kept});
+        all.add(inflation * (k < q ? 1 : std::max(1.0, other / noise_ * (kept - noise_) / gap)));
+        if (k >= q) discarded.add(inflation * std::max(1.0, other / noise_ * kept / gap));
+      }
+    }
+    overfit = std::max(overfit, samples / (samples - static_cast<double>(q + 1)));
   }
-  return largest;
-}
+
+  const std::array<PcaFit, 2>& own_;
+  const PcaShape& shape_;
+  double second_share_, noise_;
+  std::vector<double> rho_;  // each direction's equivalent AR(1) coefficient
+};
 
 }  // namespace tseg::detail

@@ -40,7 +40,7 @@ class Points {
   /// Work is divided into parts that depend on the data alone, so sums do not depend on the threads.
   Index parts() const { return std::clamp<Index>(tiles() * size_ / 512, 1, std::min<Index>(64, tiles())); }
   void for_each_part(const std::function<void(Index part, Span tiles)>& task) const {
-    parallel_for(parts(), threads_, [&](Index part) { task(part, equal_window(tiles(), parts(), part)); });
+    parallel_for(parts(), {threads_}, [&](Index part) { task(part, equal_part(tiles(), parts(), part)); });
   }
 
   /// Outliers keep their memberships, but have no say in the borders.
@@ -79,8 +79,9 @@ class Points {
 
   /// Evenly spread points.
   Points sample(Index count) const {
+    const Subsample sampled({0, count_}, count);
     return {count, size_, threads_, [&](Index i, double* values) {
-              const Index position = sampled_row({0, count_}, count, i);
+              const Index position = sampled[i];
               for (Index j = 0; j <= size_; ++j) values[j] = (*this)(position, j);
             }};
   }

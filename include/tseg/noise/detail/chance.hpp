@@ -6,16 +6,11 @@
 #include <vector>
 
 #include <tseg/core/detail/cuts.hpp>
+#include <tseg/noise/detail/chi_square.hpp>
 
 // How much a border gains by chance, learnt from a model's costs alone.
 
 namespace tseg::detail {
-
-/// What a χ² variable with that many degrees of freedom exceeds with probability below exp(-rarity) (Laurent
-/// and Massart, 2000).
-inline double chance_limit(double freedom, double rarity) {
-  return freedom + 2 * std::sqrt(freedom * rarity) + 2 * rarity;
-}
 
 /// The cost saved by cutting a window at its middle.
 using HalvingGain = std::function<double(Span window)>;
@@ -63,19 +58,22 @@ struct Chance {
 };
 
 /// Under correlated noise gains grow with the window until it outlasts the correlation. Windows double for as
-/// long as the segments hold enough of them, and growth that is beyond doubt is carried on to longer ones.
+/// long as the segments hold enough of them, and growth that is beyond relative_error is carried on to longer
+/// ones.
 inline Chance chance_within(const HalvingGain& gain, const Cuts& cuts, Index size, Index min_size,
                             double parameters) {
   const ChanceGains shortest(gain, cuts, size, 2 * min_size);
   if (shortest.windows == 0) return {};
   const double freedom = std::min(shortest.freedom, parameters);
-  const auto doubt = [&](const ChanceGains& gains) { return std::sqrt(2 / (freedom * gains.windows)); };
-  double mean = shortest.mean * (1 + doubt(shortest));
+  const auto relative_error = [&](const ChanceGains& gains) {
+    return std::sqrt(2 / (freedom * gains.windows));
+  };
+  double mean = shortest.mean * (1 + relative_error(shortest));
   std::vector<double> means{shortest.mean};
   for (Index window = 4 * min_size; window <= std::max<Index>(512, 8 * min_size); window *= 2) {
     const ChanceGains gains(gain, cuts, size, window);
     if (gains.windows < 4) break;
-    const double sure = gains.mean / (1 + doubt(gains));
+    const double sure = gains.mean / (1 + relative_error(gains));
     const double earlier = means[std::max<Index>(0, std::ssize(means) - 2)];
     const double growth =
         sure > earlier ? std::min(std::pow(sure / earlier, means.size() == 1 ? 2 : 1), 6.0) : 1;
@@ -86,23 +84,6 @@ inline Chance chance_within(const HalvingGain& gain, const Cuts& cuts, Index siz
   if (means.size() == 1 && cuts.size() >= 4) mean *= 3;
   // A cost that counts no parameters may be far from quadratic, and then short windows understate its gains.
   return {(parameters < infinity ? 1 : 1.3) * mean / freedom, freedom};
-}
-
-/// The same for a model that is bound to a series.
-template <class Problem>
-Chance chance_within(const Problem& problem, const Cuts& cuts) {
-  const HalvingGain gain = [&](Span window) {
-    const Index middle = window.begin + length(window) / 2;
-    auto left = problem.summarize({window.begin, middle});
-    const auto right = problem.summarize({middle, window.end});
-    const double apart = problem.cost(left) + problem.cost(right);
-    left += right;
-    return problem.cost(left) - apart;
-  };
-  double parameters = infinity;
-  if constexpr (requires { problem.model().parameters(); })
-    parameters = static_cast<double>(std::max<Index>(1, problem.model().parameters()));
-  return chance_within(gain, cuts, problem.size(), problem.min_size(), parameters);
 }
 
 }  // namespace tseg::detail

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <vector>
 
-#include <tseg/core/detail/rows.hpp>
+#include <tseg/core/stretch.hpp>
 #include <tseg/numeric/lanes.hpp>
 
 namespace tseg::detail {

@@ -2,29 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <span>
 #include <vector>
 
+#include <tseg/numeric/detail/distributions.hpp>
 #include <tseg/scenario/clusters.hpp>
 
 // From distances to probabilities and to typicality, learnt on runs that were held out.
 
 namespace tseg::detail {
-
-/// P(T > t) for Student's T, by the finite series for whole degrees of freedom.
-inline double student_tail(double t, Index freedom) {
-  const double angle = std::atan(t / std::sqrt(static_cast<double>(freedom)));
-  const double cosine = std::cos(angle);
-  const bool odd = freedom % 2 == 1;
-  double sum = 0, term = odd ? cosine : 1;
-  for (Index k = odd ? 1 : 0; k + 2 <= freedom; k += 2) {
-    sum += term;
-    term *= cosine * cosine * static_cast<double>(k + 1) / static_cast<double>(k + 2);
-  }
-  const double central = odd ? (angle + std::sin(angle) * sum) * 2 / std::numbers::pi : std::sin(angle) * sum;
-  return std::clamp((1 - central) / 2, 0.0, 1.0);
-}
 
 /// In proportion to prior · exp(-sharpness · score). No priors means equal ones.
 inline std::vector<double> probabilities_of(const std::vector<double>& scores, double sharpness,

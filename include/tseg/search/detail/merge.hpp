@@ -6,35 +6,12 @@
 
 #include <tseg/core/detail/cuts.hpp>
 #include <tseg/core/progress.hpp>
+#include <tseg/search/detail/kernels.hpp>
 #include <tseg/search/detail/tournament.hpp>
+#include <tseg/search/merge_keys.hpp>
 #include <tseg/search/stop_rules.hpp>
 
-namespace tseg {
-
-/// What is known of two neighbours that might merge.
-struct Merge {
-  double cost;      ///< Of the merged segment.
-  double increase;  ///< Over the two separate costs.
-  Index rows;
-};
-
-/// Ranks merges; the lowest goes first.
-template <class K>
-concept MergeKey = requires(const K& key, const Merge& merge) {
-  { key(merge) } -> std::convertible_to<double>;
-};
-
-struct CostIncrease {
-  double operator()(const Merge& merge) const { return merge.increase; }
-};
-struct MergedCost {
-  double operator()(const Merge& merge) const { return merge.cost; }
-};
-struct MergedCostPerSample {
-  double operator()(const Merge& merge) const { return merge.cost / static_cast<double>(merge.rows); }
-};
-
-namespace detail {
+namespace tseg::detail {
 
 /// Merges neighbours in the order of their keys. A pair that would break a limit is passed over.
 template <class Problem, MergeKey Key>
@@ -103,5 +80,10 @@ Cuts merge_neighbours(const Problem& problem, const Limits& limits, const Cuts& 
   return kept;
 }
 
-}  // namespace detail
-}  // namespace tseg
+template <class Problem>
+Cuts merge_cheapest(const Problem& problem, const Limits& limits, const Cuts& cuts,
+                    const Progress& progress) {
+  return merge_neighbours(problem, limits, cuts, CostIncrease{}, progress);
+}
+
+}  // namespace tseg::detail

@@ -1,50 +1,65 @@
 #pragma once
 
-#include <concepts>
+#include <algorithm>
 #include <optional>
 #include <utility>
-#include <vector>
+#include <variant>
 
-#include <tseg/core/detail/cuts.hpp>
-#include <tseg/core/segmentation.hpp>
-#include <tseg/core/time.hpp>
+#include <tseg/core/detail/pieces.hpp>
+#include <tseg/core/detail/range_model.hpp>
 #include <tseg/search/automatic.hpp>
-#include <tseg/search/problem.hpp>
-#include <tseg/search/stop_rules.hpp>
+#include <tseg/search/detail/kernels.hpp>
 
 namespace tseg::detail {
 
-/// The pieces between the cuts, in the caller's rows and times. A row without weight stays with the piece
-/// before it.
-template <class Problem>
-auto make_segmentation(const Problem& problem, const Cuts& cuts, std::optional<double> penalty = {}) {
-  using Fit = decltype(detail::fit(problem.model(), problem.summarize(0)));
-  const auto& series = problem.series();
-  std::vector<Piece<Fit>> pieces;
-  if (problem.size() == 0) return Segmentation<Fit>(std::move(pieces), penalty);
+template <class M, class S>
+Problem<M, S> make_problem(M model, const S& series, const UsableRows& usable, const Progress& progress) {
+  return {std::move(model), series, usable, progress};
+}
 
-  pieces.reserve(cuts.size() + 1);
-  std::optional<typename Problem::Summary> previous;
-  for (std::size_t i = 0; i <= cuts.size(); ++i) {
-    const bool last = i == cuts.size();
-    const Span span{i == 0 ? 0 : cuts[i - 1], last ? problem.size() : cuts[i]};
-    auto summary = problem.summarize(span);
-    const Index begin = i == 0 ? 0 : pieces.back().end;
-    const Index end = last ? series.rows() : problem.usable().row(span.end);
-    const double cost = problem.cost(summary);
-    if (previous) *previous += summary;
-    pieces.push_back(
-        {.begin = begin,
-         .end = end,
-         .begin_time = time_of(series, begin),
-         .end_time = last ? time_of(series, end - 1) + median_step(series) : time_of(series, end),
-         .samples = length(span),
-         .cost = cost,
-         .gain = previous ? problem.cost(*previous) - pieces.back().cost - cost : 0,
-         .fit = detail::fit(problem.model(), summary)});
-    previous = std::move(summary);
-  }
-  return Segmentation<Fit>(std::move(pieces), penalty);
+/// Checks the rows for a bound model, and lists those that carry weight. `complete` says that none lacks
+/// anything.
+template <class M, Series S>
+UsableRows usable_rows(const M& model, const S& series, bool complete) {
+  check_for(model, series, {0, series.rows()});
+  const Span rows{lookback(model), series.rows()};
+  if (complete && !ChoosesRows<const M, S>) return UsableRows(rows);
+  return {rows, [&](Index row) { return can_use(model, series, row); }};
+}
+
+/// Checks the input, binds the model to it and returns `use(problem)`.
+template <class Input, class M, class Use>
+auto with_problem(const Input& input, const M& model, const Progress& progress, const Use& use) {
+  using S = SeriesOf<Input>;
+  const S series = as_series(input);
+  const bool complete = check_series(series);
+  const auto use_bound = [&]<class B>(B&& bound) {
+    const UsableRows usable = usable_rows(bound, series, complete);
+    require(usable.size() > 0 || series.rows() == 0, "none of the ", series.rows(),
+            " rows can be used: the model needs ", lookback(bound) + 1, " in a row without a missing value");
+    if constexpr (HasSummary<B>) {
+      return use(make_problem(std::forward<B>(bound), series, usable, progress));
+    } else {
+      return use(
+          make_problem(RangeModel<B, S>(std::forward<B>(bound), series, usable), series, usable, progress));
+    }
+  };
+  return std::visit(use_bound, detail::bind(model, series));
+}
+
+template <class Fit, class Problem>
+Segmentation<Fit> segmentation_of(const Problem& problem, const Cuts& cuts, std::optional<double> penalty) {
+  using Summary = typename Problem::Summary;
+  const auto summarize = [&](Span span) { return problem.summarize(span); };
+  const auto cost = [&](const Summary& summary) { return problem.cost(summary); };
+  const auto fit = [&](const Summary& summary, Span) { return detail::fit(problem.model(), summary); };
+  return Segmentation<Fit>(
+      pieces_between<Fit>(problem.series(), problem.usable(), cuts, summarize, cost, fit), penalty);
+}
+
+template <class M, class S>
+auto make_segmentation(const Problem<M, S>& problem, const Cuts& cuts, std::optional<double> penalty = {}) {
+  return segmentation_of<FitOf<M, S>>(problem, cuts, penalty);
 }
 
 /// Sets the minimum size, and throws if the rows cannot hold the segments that are asked for.
@@ -61,19 +76,14 @@ inline Limits fit_to_rows(Limits limits, Index rows, Index default_min_size) {
   return limits;
 }
 
-/// Calls with these rules need not compile the automatic one.
-template <class Rule>
-inline constexpr bool always_decides_count = std::same_as<Rule, Count> || std::same_as<Rule, Penalty> ||
-                                             std::same_as<Rule, MaxCost> || std::same_as<Rule, MaxTotal>;
-
-/// The rule's limits, with the automatic penalty if they leave the number of segments open. Batch and online
-/// searches both come here.
+/// The rule's limits, with the automatic penalty if they ask for it or leave the number of segments open.
+/// Batch and online searches both come here.
 template <class Problem, class Rule>
 Limits limits_for(const Problem& problem, const Rule& rule, [[maybe_unused]] const Progress& progress = {}) {
-  Limits limits;
-  if constexpr (!std::same_as<Rule, Automatic>) limits = limits_of(rule, problem);
-  if constexpr (!always_decides_count<Rule>) {
-    if (!limits.decides_count()) limits &= automatic_limits(problem, progress);
+  Limits limits = limits_of(rule, problem);
+  if constexpr (!never_automatic<Rule>) {
+    limits.automatic = limits.automatic || !limits.decides_count();
+    if (limits.automatic) limits &= automatic_limits(problem, progress);
   }
   return limits;
 }
@@ -83,16 +93,14 @@ template <class Input, class M, class Rule, class FindCuts>
 auto solve(const Input& input, const M& model, const Rule& rule, const Progress& progress,
            const FindCuts& find_cuts) {
   constexpr double preparation = 0.1;
-  return with_problem(
-      input, model, stage(progress, 0, preparation), [&]<class Problem>(const Problem& problem) {
-        const Limits limits =
-            fit_to_rows(limits_for(problem, rule, stage(progress, preparation, preparation)), problem.size(),
-                        problem.min_size());
-        const Cuts cuts =
-            problem.size() == 0 ? Cuts{} : find_cuts(problem, limits, stage(progress, preparation, 1));
-        report(progress, 1);
-        return make_segmentation(problem, cuts, limits.penalty);
-      });
+  return with_problem(input, model, stage(progress, 0, preparation), [&](const auto& problem) {
+    const Limits asked = limits_for(problem, rule, stage(progress, preparation, preparation));
+    const Limits limits = fit_to_rows(asked, problem.size(), problem.min_size());
+    const Cuts cuts =
+        problem.size() == 0 ? Cuts{} : find_cuts(problem, limits, stage(progress, preparation, 1));
+    report(progress, 1);
+    return make_segmentation(problem, cuts, limits.penalty);
+  });
 }
 
 }  // namespace tseg::detail

@@ -22,10 +22,10 @@ struct CleanChannel {
   std::vector<double> values;
   std::vector<double> weights;  ///< At most 1, and less where the noise is louder than usual.
   double present = 0;           ///< How many values were not missing.
-  double exposure = 0;      ///< The expected weighted sum of squared noise, over its variance at weight 1.
-  double roughness = 0;     ///< That variance, as far as neighbouring rows show it.
-  double log_loudness = 0;  ///< The sum over rows of the logarithm of their variance over that one.
-  double floor = 0;         ///< The least variance that the values can show.
+  double exposure = 0;  ///< The expected weighted sum of squared noise, over its variance at weight 1.
+  double variance = 0;  ///< That variance, as far as neighbouring rows show it.
+  double log_variance_ratios = 0;  ///< The sum over rows of the logarithm of their variance over that one.
+  double floor = 0;                ///< The least variance that the values can show.
 };
 
 /// Channels and their times as a series. It refers to both.
@@ -46,11 +46,11 @@ struct Cleaned {
 using TrendMoments = Moments<FactoredScatter<2, 1>>;
 
 /// What turns sums of squares into costs. It changes while the noise is being learnt; summaries do not.
-struct Tariff {
+struct CostScale {
   std::vector<double> precision;  ///< For each channel, 1 / the long-run variance of its noise.
-  double slope_price = 0;
+  double slope_penalty = 0;
   /// Over a segment's rows. A few rows are not yet normal on average, so a short segment needs more proof.
-  double brevity_price = 0;
+  double short_penalty = 0;
 };
 
 /// One channel's fit in one segment.
@@ -76,8 +76,8 @@ class LevelOrLine {
     }
   };
 
-  /// The model refers to the tariff.
-  explicit LevelOrLine(const Tariff& tariff) : tariff_(&tariff) {}
+  /// The model refers to the scale.
+  explicit LevelOrLine(const CostScale& scale) : scale_(&scale) {}
 
   static constexpr Index min_size() { return 3; }
   static constexpr Index block_size() { return 8; }
@@ -103,9 +103,9 @@ class LevelOrLine {
 
   double cost(const Summary& summary, Index col) const {
     const TrendMoments& moments = summary.channels[col];
-    const double precision = tariff_->precision[col];
+    const double precision = scale_->precision[col];
     return moments.scatter().residual(1) * precision +
-           std::min(explained_by_slope(moments) * precision, tariff_->slope_price);
+           std::min(explained_by_slope(moments) * precision, scale_->slope_penalty);
   }
 
   double cost(const Summary& summary) const {
@@ -114,21 +114,21 @@ class LevelOrLine {
       sum += cost(summary, col);
       rows = std::max(rows, summary.channels[col].weight());
     }
-    return sum + tariff_->brevity_price / rows;
+    return sum + scale_->short_penalty / rows;
   }
 
-  /// The cost without prices.
+  /// The cost without penalties.
   double squares(const Summary& summary) const {
     double sum = 0;
     for (Index col = 0; col < std::ssize(summary.channels); ++col)
-      sum += trend(summary, col).squares * tariff_->precision[col];
+      sum += trend(summary, col).squares * scale_->precision[col];
     return sum;
   }
 
   Trend trend(const Summary& summary, Index col) const {
     const TrendMoments& moments = summary.channels[col];
     const double explained = explained_by_slope(moments);
-    const bool sloped = explained * tariff_->precision[col] > tariff_->slope_price;
+    const bool sloped = explained * scale_->precision[col] > scale_->slope_penalty;
     const double slope = sloped ? moments.scatter().factor(0, 1) : 0;
     const double centre = moments.mean(0);
     return {centre, moments.mean(1) + slope * moments.deviation(0, centre), slope,
@@ -145,7 +145,7 @@ class LevelOrLine {
     return slope * moments.scatter().residual(0) * slope;
   }
 
-  const Tariff* tariff_;
+  const CostScale* scale_;
 };
 
 template <int Channels>

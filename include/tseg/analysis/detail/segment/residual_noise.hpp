@@ -7,75 +7,19 @@
 
 #include <tseg/analysis/detail/segment/level_or_line.hpp>
 #include <tseg/core/detail/cuts.hpp>
+#include <tseg/noise/detail/long_run_variance.hpp>
+#include <tseg/numeric/detail/subsample.hpp>
 
 // The noise that a segmentation leaves behind, and how much a border can gain from it by chance.
 
 namespace tseg::detail {
 
-/// The sums that give a sequence's variance and its correlation between neighbours.
-struct LagSums {
-  double squares = 0, products = 0, last = 0;
-
-  void add(double value) {
-    squares += value * value;
-    products += value * std::exchange(last, value);
-  }
-  double correlation() const { return squares > 0 ? products / squares : 0; }
-};
-
-/// One channel's weighted residuals.
-struct ResidualNoise {
-  static constexpr Index block = 4;
-
-  Index count = 0;
-  double parameters = -1;  ///< A level, a slope and a border each count 1.
-  LagSums rows, blocks;    ///< The latter of the sums of `block` rows.
-  double open_block = 0;
-  double precision = 1, fourth_powers = 0;  ///< The first scales the second, which could overflow.
-
-  void add(double residual) {
-    rows.add(residual);
-    const double square = residual * residual * precision;
-    fourth_powers += square * square;
-    open_block += residual;
-    if (++count % block == 0) blocks.add(std::exchange(open_block, 0));
-  }
-
-  double size() const { return static_cast<double>(std::max<Index>(count, 1)); }
-  double variance() const { return rows.squares / size(); }
-
-  /// The variance of what the row before does not predict.
-  double innovation() const { return variance() * (1 - rows.correlation() * rows.correlation()); }
-
-  double excess_kurtosis() const {
-    const double scaled = variance() * precision;
-    return scaled > 1e-6 ? fourth_powers / size() / (scaled * scaled) - 3 : 0;
-  }
-
-  /// The variance that a long sum has for each of its rows, if the noise is autoregressive.
-  double long_run_variance() const {
-    const auto inflation = [](double rho) {
-      return rho >= 1 ? infinity : std::max(1.0, (1 + rho) / (1 - rho));
-    };
-    // Fitting takes correlation out of the residuals, the more so the more there was.
-    const double rho = rows.correlation(), fitted = parameters / size();
-    const double quick = rows.squares * inflation(rho + (0.5 + 2 * std::max(rho, 0.0)) * fitted);
-    // Slow noise under white noise hardly shows between neighbours, but does between blocks.
-    const double block_rho =
-        blocks.correlation() * (1 + 3 * block * fitted) - 0.5 * std::sqrt(block / size());
-    const double slow = rho > 0.1 ? blocks.squares * inflation(block_rho) : 0;
-    return std::max(quick, slow) / freedom();
-  }
-
-  double freedom() const { return std::max(1.0, size() - parameters); }
-};
-
 template <int Channels>
 std::vector<ResidualNoise> residual_noise(const TrendProblem<Channels>& problem, const Cuts& cuts,
-                                          const Tariff& tariff) {
+                                          const CostScale& scale) {
   const Cleaned& series = problem.series();
   std::vector<ResidualNoise> all;
-  for (const double precision : tariff.precision) all.push_back({.precision = precision});
+  for (const double precision : scale.precision) all.push_back({.precision = precision});
   for (Index i = 0; i <= std::ssize(cuts); ++i) {
     const Span rows = span_between(cuts, i, series.rows());
     const auto summary = problem.summarize(rows);
@@ -99,16 +43,19 @@ std::vector<ResidualNoise> residual_noise(const TrendProblem<Channels>& problem,
 template <int Channels>
 double shared_noise(const TrendProblem<Channels>& problem, const Cuts& cuts) {
   const Cleaned& series = problem.series();
-  const Index width = series.cols(), stride = series.rows() / 1024 + 1;
+  const Index width = series.cols();
+  const Subsample sampled({0, series.rows()}, 1024);
   std::vector<double> sample, squares(static_cast<std::size_t>(width));
-  for (Index i = 0, row = 0; i <= std::ssize(cuts); ++i) {
+  for (Index i = 0, next = 0; i <= std::ssize(cuts) && next < sampled.size(); ++i) {
     const Span rows = span_between(cuts, i, series.rows());
-    if (row >= rows.end) continue;
+    if (sampled[next] >= rows.end) continue;
     const auto summary = problem.summarize(rows);
-    for (; row < rows.end; row += stride) {
+    for (; next < sampled.size() && sampled[next] < rows.end; ++next) {
+      const Index row = sampled[next];
       for (Index col = 0; col < width; ++col) {
         const double residual = series(row, col) - problem.model().trend(summary, col).at(series.time(row));
-        squares[col] += std::pow(sample.emplace_back(residual * std::sqrt(series.weight(row, col))), 2);
+        sample.push_back(residual * std::sqrt(series.weight(row, col)));
+        squares[col] += sample.back() * sample.back();
       }
     }
   }

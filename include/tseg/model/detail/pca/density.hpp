@@ -3,6 +3,8 @@
 #include <cmath>
 #include <span>
 
+#include <Eigen/Cholesky>
+
 #include <tseg/model/pca_fit.hpp>
 
 namespace tseg::detail {
@@ -44,7 +46,9 @@ class PcaDensity {
 
   /// Replaces a point's coordinates at `gaps` by their conditional means, plus `noise(i)` conditional
   /// standard deviations for gap i. Returns -2 log-density of the other coordinates, up to a constant.
+  template <class Matrix = Eigen::MatrixXd>
   double complete(double* point, std::span<const Index> gaps, const auto& noise) const {
+    using Vector = Eigen::VectorX<typename Matrix::Scalar>;
     const Index count = std::ssize(gaps);
     Scratch<double, Eigen::Dynamic> point_space(mean_.size());
     Scratch<double, Eigen::Dynamic> system_space(count * (count + 1));
@@ -52,36 +56,37 @@ class PcaDensity {
     deviation = Eigen::VectorXd::Map(point, mean_.size()) - mean_;
     for (const Index gap : gaps) deviation[gap] = 0;
 
-    // The upper triangle is the gaps' block of the inverse covariance; the last column is the right side.
-    auto system = Eigen::MatrixXd::Map(system_space.data(), count, count + 1);
-    system.setZero();
+    // With P the gaps' block of the inverse covariance and r their right side, the gaps have mean P⁻¹r and
+    // covariance P⁻¹ = L⁻ᵀL⁻¹.
+    auto precision = Matrix::Map(system_space.data(), count, count);
+    auto values = Vector::Map(system_space.data() + count * count, count);
+    precision.setZero();
+    values.setZero();
     double distance = precision_ * deviation.squaredNorm();
     for (Index k = 0; k < b_.cols(); ++k) {
       const double score = b_.col(k).dot(deviation);
       distance -= score * score;
       for (Index j = 0; j < count; ++j) {
-        system(j, count) += b_(gaps[j], k) * score;
-        for (Index i = 0; i <= j; ++i) system(i, j) -= b_(gaps[i], k) * b_(gaps[j], k);
+        values[j] += b_(gaps[j], k) * score;
+        for (Index i = j; i < count; ++i) precision(i, j) -= b_(gaps[i], k) * b_(gaps[j], k);
       }
     }
+    constexpr double ridge = 1e-13;  // keeps P positive where the gaps hold nearly all of a component
+    precision.diagonal().array() += precision_ * (1 + ridge);
+    const Eigen::LLT<Eigen::Ref<Matrix>> factor(precision);
+    factor.matrixL().solveInPlace(values);
     for (Index i = 0; i < count; ++i) {
-      const double pivot = system(i, i) = std::max(system(i, i) + precision_, 1e-14 * precision_);
-      distance += std::log(pivot) - system(i, count) * system(i, count) / pivot;
-      for (Index j = i + 1; j < count; ++j) {
-        for (Index k = j; k <= count; ++k) system(j, k) -= system(i, j) / pivot * system(i, k);
-      }
+      distance += 2 * std::log(precision(i, i)) - values[i] * values[i];
+      values[i] += noise(i);
     }
-    for (Index i = count - 1; i >= 0; --i) {
-      double& value = system(i, count);
-      for (Index j = i + 1; j < count; ++j) value -= system(i, j) * system(j, count);
-      value = value / system(i, i) + noise(i) / std::sqrt(system(i, i));
-      point[gaps[i]] = mean_[gaps[i]] + value;
-    }
+    factor.matrixU().solveInPlace(values);
+    for (Index i = 0; i < count; ++i) point[gaps[i]] = mean_[gaps[i]] + values[i];
     return distance + log_determinant_;
   }
 
+  template <class Matrix = Eigen::MatrixXd>
   double complete(double* point, std::span<const Index> gaps) const {
-    return complete(point, gaps, [](Index) { return 0.0; });
+    return complete<Matrix>(point, gaps, [](Index) { return 0.0; });
   }
 
  private:

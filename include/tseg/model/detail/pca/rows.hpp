@@ -62,8 +62,8 @@ class PcaRows {
   /// The same in parts, whose number does not depend on the threads.
   std::optional<Cloud> cloud(const Series auto& series, Span rows, int threads) const {
     std::vector<std::optional<Cloud>> parts(std::clamp<std::size_t>(length(rows) / 8192, 1, 64));
-    parallel_for(std::ssize(parts), threads, [&](Index i) {
-      const Span part = equal_window(length(rows), std::ssize(parts), i);
+    parallel_for(std::ssize(parts), {threads}, [&](Index i) {
+      const Span part = equal_part(length(rows), std::ssize(parts), i);
       parts[i] = cloud(series, {rows.begin + part.begin, rows.begin + part.end});
     });
     std::optional<Cloud> sum;
@@ -84,6 +84,7 @@ class PcaRows {
 
   // A conditional mean has no noise, so an outage would show as a quiet segment. A fast oscillation of the
   // row's other cells stands in for the noise, and keeps the result a function of the row alone.
+  template <class Matrix = Eigen::MatrixXd>
   [[gnu::noinline]] void fill(double* scores) const {
     Scratch<Index, Eigen::Dynamic> space(size());
     const auto gaps = find_gaps(scores, space.data());
@@ -94,10 +95,12 @@ class PcaRows {
     const PcaDensity* best = &windows_.front();
     double least = infinity;
     for (const PcaDensity& window : windows_) {
-      const double deviance = window.complete(scores, gaps);
-      if (deviance < least) least = deviance, best = &window;
+      const double deviance = window.template complete<Matrix>(scores, gaps);
+      if (!(deviance < least)) continue;
+      least = deviance;
+      best = &window;
     }
-    best->complete(scores, gaps, [&](Index i) {
+    best->template complete<Matrix>(scores, gaps, [&](Index i) {
       return std::numbers::sqrt2 * std::sin(phase * static_cast<double>(i + 1));
     });
   }
@@ -114,13 +117,14 @@ class PcaRows {
     const Index windows = std::clamp<Index>(rows / std::max<Index>(50, 8 * (shape_.components + 1)), 1, 10);
     std::vector<Index> space(static_cast<std::size_t>(size()));
     for (Index w = 0; w < windows; ++w) {
-      const Span span = equal_window(rows, windows, w);
-      const Index count = std::min(length(span), sample);
+      const Span span = equal_part(rows, windows, w);
+      const Subsample sampled(span, sample);
+      const Index count = sampled.size();
       PcaDensity model = whole;
       bool has_gaps = true;
       for (int pass = 0; pass < 8 && std::exchange(has_gaps, false); ++pass) {
         const auto cloud = cloud_of(count, size(), [&](Index i, double* scores) {
-          const Index row = sampled_row(span, count, i);
+          const Index row = sampled[i];
           if (scaling_.read(series, row, scores) == 0) return true;
           has_gaps = true;
           model.complete(scores, find_gaps(scores, space.data()));

@@ -14,7 +14,7 @@ struct BatchOf {
   static constexpr Index width = 1;
 };
 template <class M>
-  requires requires { typename M::Batch; }
+  requires std::is_class_v<typename M::Batch>
 struct BatchOf<M> {
   using Type = typename M::Batch;
   static constexpr Index width = lane_count;

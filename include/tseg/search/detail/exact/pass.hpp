@@ -7,6 +7,7 @@
 
 #include <tseg/search/detail/exact/plan.hpp>
 #include <tseg/search/detail/exact/starts.hpp>
+#include <tseg/search/detail/kernels.hpp>
 
 namespace tseg::detail {
 
@@ -40,7 +41,7 @@ class ExactPass {
       if (least == infinity) continue;
       last.record(end, starts_.leading_start());
       if constexpr (cost_never_negative<M> && splitting_never_hurts<M>) {
-        if (end >= coast_from_ && starts_.at_rest()) end = coast(end);
+        if (end >= coast_from_ && starts_.needs_no_upkeep()) end = coast(end);
       }
     }
     return last;
@@ -121,5 +122,34 @@ class ExactPass {
   double least_waiting_base_ = infinity;
   Index coast_from_ = 0;
 };
+
+/// The most rows that one exact pass gets through in some minutes.
+template <class M>
+Index exact_row_limit(double max_cost) {
+  if (!can_prune<M>(max_cost)) return reads_rows<M> ? 10'000 : is_costly<M> ? 20'000 : 500'000;
+  return reads_rows<M> ? 100'000 : is_costly<M> ? 2'000'000 : 2'000'000'000;
+}
+
+inline void check_exact_rows(Index rows, Index limit) {
+  if (rows <= limit) return;
+  fail<TooLarge>("an exact search with this model takes at most ", limit, " rows; got ", rows,
+                 "; use the bottom-up search");
+}
+
+template <class Problem>
+ExactPlan exact_plan(const Problem& problem, const Limits& limits, const Progress& progress,
+                     bool allow_slow) {
+  constexpr double most_passes = 5;  // at the limit on rows
+  const Index row_limit = exact_row_limit<typename Problem::Model>(limits.max_cost);
+  if (!allow_slow) check_exact_rows(problem.size(), row_limit);
+  const auto pass = [&problem, limits](std::span<const double> base, std::span<double> best, double penalty,
+                                       bool last_only, const Progress& watch) {
+    ExactPass<Problem> search(problem, limits, base, best, penalty);
+    return last_only ? search.run_last_end() : search.run(watch);
+  };
+  const auto cost = [&problem](Span span) { return problem.cost(span); };
+  const double most_steps = allow_slow ? infinity : most_passes * static_cast<double>(row_limit);
+  return {problem.size(), limits, pass, cost, progress, most_steps};
+}
 
 }  // namespace tseg::detail

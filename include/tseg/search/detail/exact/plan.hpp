@@ -7,8 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include <tseg/core/detail/cuts.hpp>
 #include <tseg/core/progress.hpp>
-#include <tseg/search/detail/solve.hpp>
+#include <tseg/search/stop_rules.hpp>
 
 namespace tseg::detail {
 

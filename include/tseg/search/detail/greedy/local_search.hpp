@@ -25,23 +25,20 @@ namespace tseg::detail {
 /// ends.
 class LocalSearch {
  public:
-  /// All that the moves need of the model and series.
-  struct Oracle {
-    std::function<double(Span)> cost;
-    std::function<Split(Span, Split known, double max_cost)> split;  ///< Never worse than `known`.
-  };
-
-  LocalSearch(Index rows, const Cuts& cuts, const Limits& limits, Oracle oracle, Progress progress)
+  /// The search refers to the oracle.
+  LocalSearch(const Oracle& oracle, const Cuts& cuts, const Limits& limits, Progress progress)
       : limits_(limits),
-        oracle_(std::move(oracle)),
+        oracle_(oracle),
+        splitter_(oracle, *limits.min_size),
         progress_(std::move(progress)),
-        partition_(rows, costed(rows, cuts), limits.max_cost),
+        partition_(oracle.size, costed(cuts), limits.max_cost),
         unrefined_(cuts.begin(), cuts.end()) {}
 
-  /// Adds for as long as the limits call for more segments.
+  /// Adds for as long as the limits call for more segments, each time at the very best cut.
   void grow() {
-    while (add_if_wanted()) {
-    }
+    splits_exactly_ = true;
+    while (add_if_wanted()) continue;
+    splits_exactly_ = false;
   }
 
   /// Makes every move that helps, then tries pairs of moves that only help together.
@@ -62,6 +59,9 @@ class LocalSearch {
   }
 
  private:
+  /// Costs within this share of each other are equal but for rounding.
+  static constexpr double rounding = 1e-12;
+
   using Part = Partition::Part;
   using Iterator = Partition::Parts::const_iterator;
 
@@ -85,10 +85,10 @@ class LocalSearch {
     std::size_t history_seen = 0;
   };
 
-  std::vector<Part> costed(Index rows, const Cuts& cuts) const {
+  std::vector<Part> costed(const Cuts& cuts) const {
     std::vector<Part> parts;
-    for (std::size_t i = 0; i <= cuts.size(); ++i) {
-      const Span span{i == 0 ? 0 : cuts[i - 1], i == cuts.size() ? rows : cuts[i]};
+    for (Index i = 0; i <= std::ssize(cuts); ++i) {
+      const Span span = span_between(cuts, i, oracle_.size);
       parts.push_back({span.begin, oracle_.cost(span)});
     }
     return parts;
@@ -106,7 +106,7 @@ class LocalSearch {
     done_ = std::max(done_,
                      scans_ / (scans_ + 4 * static_cast<double>(limits_.count.value_or(partition_.count()))));
     report(progress_, done_);
-    return oracle_.split(window, known, max_cost);
+    return splits_exactly_ ? splitter_.exact(window) : splitter_.zoom(window, known, max_cost);
   }
 
   void apply(Span window, const Split& split, bool unsettles_neighbours = true) {
@@ -124,11 +124,14 @@ class LocalSearch {
       const Span window{left->first, std::next(right)->first};
       const Split now{border, left->second.cost, right->second.cost};
       Split to_beat = now;
-      to_beat.left -= 1e-12 * (std::abs(now.left) + std::abs(now.right));  // rounding must not move a border
+      to_beat.left -=
+          rounding * (std::abs(now.left) + std::abs(now.right));  // rounding must not move a border
       const Split best = find_split(window, to_beat, limits_.max_cost);
       // On a smooth curve, tiny moves would ripple back and forth without end in sight.
-      const bool matters = 64 * std::abs(best.at - border) >= length(window) ||
-                           now.cost() - best.cost() > 1e-3 * std::abs(now.cost());
+      constexpr Index least_share_moved = 64;  // one part in so many
+      constexpr double least_share_saved = 1e-3;
+      const bool matters = least_share_moved * std::abs(best.at - border) >= length(window) ||
+                           now.cost() - best.cost() > least_share_saved * std::abs(now.cost());
       if (best.at != border) apply(window, best, matters);
     }
   }
@@ -164,7 +167,7 @@ class LocalSearch {
       const double change = split.cost() - part->second.cost;
       // Without a margin here and on drops, rounding could add and drop for ever a border that gains just the
       // penalty.
-      const double rank = change + 1e-12 * (std::abs(split.left) + std::abs(split.right));
+      const double rank = change + rounding * (std::abs(split.left) + std::abs(split.right));
       adds_.queue.push({excess > 0 ? -infinity : rank, change, window, split, partition_.clock()});
     }
     return best_of(adds_);
@@ -182,8 +185,8 @@ class LocalSearch {
           (!single && split.right > limits_.max_cost))
         return;
       const double change = split.cost() - before;
-      drops_.queue.push(
-          {(change + 1e-12 * std::abs(before)) / borders_dropped, change, window, split, partition_.clock()});
+      drops_.queue.push({(change + rounding * std::abs(before)) / borders_dropped, change, window, split,
+                         partition_.clock()});
     };
     const auto second = std::next(first);
     if (second->first == partition_.rows()) return;
@@ -239,7 +242,7 @@ class LocalSearch {
     }
     const auto added = static_cast<double>(partition_.count() - count_before);
     const double price = added == 0 ? 0 : added * limits_.penalty.value_or(infinity);
-    const bool better = partition_.total() + price < total_before - 1e-12 * std::abs(total_before) &&
+    const bool better = partition_.total() + price < total_before - rounding * std::abs(total_before) &&
                         partition_.total() <= std::max(limits_.max_total, total_before) && count_allowed() &&
                         partition_.keeps_max_cost();
     partition_.end_trial(better);
@@ -255,7 +258,9 @@ class LocalSearch {
   }
 
   Limits limits_;
-  Oracle oracle_;
+  const Oracle& oracle_;
+  Splitter splitter_;
+  bool splits_exactly_ = false;
   Progress progress_;
   Partition partition_;
   std::set<Index> unrefined_;

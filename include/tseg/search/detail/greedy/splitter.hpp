@@ -4,69 +4,46 @@
 #include <bit>
 #include <vector>
 
-#include <tseg/core/model.hpp>
+#include <tseg/search/detail/oracle.hpp>
+#include <tseg/search/detail/zoom.hpp>
 
 namespace tseg::detail {
 
-/// A window cut in two at a position, with the costs of both sides.
-struct Split {
-  Index at = 0;
-  double left = infinity;
-  double right = infinity;
-
-  double cost() const { return left + right; }
-  double excess_over(double max_cost) const {
-    return std::max(left - max_cost, 0.0) + std::max(right - max_cost, 0.0);
-  }
-
-  /// Keeping the limit comes first, then the cost, then the earlier position.
-  bool beats(const Split& other, double max_cost) const {
-    if (max_cost < infinity && excess_over(max_cost) != other.excess_over(max_cost)) {
-      return excess_over(max_cost) < other.excess_over(max_cost);
-    }
-    return cost() < other.cost() || (cost() == other.cost() && at < other.at);
-  }
-};
-
-/// Finds where to cut a window in two, by sweeping summaries in from both ends.
-template <class Problem>
+/// Finds where to cut a window in two. It refers to the oracle.
 class Splitter {
-  using M = typename Problem::Model;
-
  public:
-  Splitter(const Problem& problem, Index min_size) : problem_(problem), min_size_(min_size) {}
+  Splitter(const Oracle& oracle, Index min_size)
+      : oracle_(oracle), min_size_(min_size), effort_(oracle.costly ? costly_effort : usual_effort) {}
 
-  /// Scans coarsely, then ever more finely around the best cut so far, which at first is `best`. Short
-  /// windows are scanned whole.
+  /// The best cut that zooming in finds, if that beats `best`. Short windows are scanned whole.
   Split zoom(Span window, Split best, double max_cost) {
-    Span range = legal_cuts(window);
-    if (length(range) <= 0) return best;
-    Index stride = length(range) <= whole_scan
-                       ? 1
-                       : static_cast<Index>(std::bit_ceil<std::size_t>(length(range) / width));
-    if (!is_costly<M> && stride > 1) stride = std::max(stride, problem_.block_size());
-    while (true) {
+    const Span legal = legal_cuts(window);
+    if (length(legal) <= 0) return best;
+    const auto finer = [&](Index stride) {
+      if (oracle_.costly) return stride / 2;
+      return stride > oracle_.block_size ? std::max(stride / 8, oracle_.block_size) : 1;
+    };
+    zoom_in(legal, first_stride(legal), finer, [&](Span range, Index stride) {
       scan(window, range, stride);
       keep_best(best, max_cost);
-      if (stride == 1) return best;
-      const Span legal = legal_cuts(window);
-      range = {std::max(legal.begin, best.at - stride + 1), std::min(legal.end, best.at + stride)};
-      stride = finer(stride);
-    }
+      return best.at;
+    });
+    return best;
   }
 
   /// The best cut of all. For a costly model, long windows are zoomed instead.
   Split exact(Span window) {
-    const Span range = legal_cuts(window);
+    constexpr Index longest_if_costly = 1024, least_stride = 16;
+    const Span legal = legal_cuts(window);
     Split best;
-    if (length(range) <= 0) return best;
-    if (is_costly<M> && length(range) > 1024) return zoom(window, best, infinity);
-    if (!(splitting_never_hurts<M> && cost_never_negative<M>) || length(range) <= whole_scan) {
-      scan_fully(window, range, best);
+    if (length(legal) <= 0) return best;
+    if (oracle_.costly && length(legal) > longest_if_costly) return zoom(window, best, infinity);
+    if (!oracle_.parts_bound_the_whole || length(legal) <= effort_.whole_scan) {
+      scan_fully(window, legal, best);
       return best;
     }
     // No cut between two scanned positions costs less than what lies outside them both.
-    scan(window, range, std::max<Index>(16, problem_.block_size()));
+    scan(window, legal, std::max(least_stride, oracle_.block_size));
     keep_best(best, infinity);
     std::vector<Span> unsettled;
     for (std::size_t i = 1; i < splits_.size(); ++i) {
@@ -80,14 +57,18 @@ class Splitter {
   }
 
  private:
-  static constexpr Index width = is_costly<M> ? 8 : 32;  // of a coarse scan
-  static constexpr Index whole_scan = is_costly<M> ? 16 : 256;
+  struct Effort {
+    Index coarse_cuts;  ///< In the first scan of a zoom.
+    Index whole_scan;   ///< The most cuts that are all tried.
+  };
+  static constexpr Effort usual_effort{32, 256}, costly_effort{8, 16};
 
   Span legal_cuts(Span window) const { return {window.begin + min_size_, window.end - min_size_ + 1}; }
 
-  Index finer(Index stride) const {
-    if (is_costly<M>) return stride / 2;
-    return stride > problem_.block_size() ? std::max(stride / 8, problem_.block_size()) : 1;
+  Index first_stride(Span legal) const {
+    if (length(legal) <= effort_.whole_scan) return 1;
+    const auto stride = static_cast<Index>(std::bit_ceil<std::size_t>(length(legal) / effort_.coarse_cuts));
+    return oracle_.costly ? stride : std::max(stride, oracle_.block_size);
   }
 
   void keep_best(Split& best, double max_cost) const {
@@ -105,39 +86,18 @@ class Splitter {
     }
   }
 
-  /// Costs the first and last of the cuts, and the multiples of `stride` between them.
+  /// Costs the first and last of the cuts, and the multiples of `stride`, a power of two, between them.
   void scan(Span window, Span cuts, Index stride) {
     splits_.clear();
     for (Index at = cuts.begin; at < cuts.end - 1; at = (at | (stride - 1)) + 1)
       splits_.emplace_back().at = at;
     splits_.push_back({cuts.end - 1});
-    auto left = problem_.summarize({window.begin, cuts.begin});
-    auto right = problem_.summarize({cuts.end - 1, window.end});
-    if (stride == 1) {
-      sweep_rows(std::move(left), std::move(right));
-      return;
-    }
-    sweep(left, right, [&](std::size_t i) { return Span{splits_[i].at, splits_[i + 1].at}; });
+    oracle_.sweep(window, splits_);
   }
 
-  [[gnu::flatten]] void sweep_rows(typename Problem::Summary left, typename Problem::Summary right) {
-    sweep(left, right, [&](std::size_t i) { return splits_[i].at; });
-  }
-
-  // The two directions are independent, and interleaving them hides each one's latency.
-  void sweep(auto& left, auto& right, const auto& rows_after) {
-    const std::size_t last = splits_.size() - 1;
-    for (std::size_t i = 0;; ++i) {
-      splits_[i].left = problem_.cost(left);
-      splits_[last - i].right = problem_.cost(right);
-      if (i == last) return;
-      problem_.append(left, rows_after(i));
-      problem_.prepend(right, rows_after(last - i - 1));
-    }
-  }
-
-  const Problem& problem_;
+  const Oracle& oracle_;
   Index min_size_;
+  Effort effort_;
   std::vector<Split> splits_;
 };
 

@@ -1,0 +1,29 @@
+#pragma once
+
+// Readers and plots. It needs the libraries of tseg::io.
+#include <tseg/io/axis.hpp>
+#include <tseg/io/chart.hpp>
+#include <tseg/io/columns.hpp>
+#include <tseg/io/database_file.hpp>
+#include <tseg/io/event_file.hpp>
+#include <tseg/io/input.hpp>
+#include <tseg/io/json.hpp>
+#include <tseg/io/limits.hpp>
+#include <tseg/io/output.hpp>
+#include <tseg/io/panel.hpp>
+#include <tseg/io/plot_dendrogram.hpp>
+#include <tseg/io/plot_events.hpp>
+#include <tseg/io/plot_pca.hpp>
+#include <tseg/io/plot_penalty_path.hpp>
+#include <tseg/io/plot_scenarios.hpp>
+#include <tseg/io/plot_segments.hpp>
+#include <tseg/io/read_options.hpp>
+#include <tseg/io/run_file.hpp>
+#include <tseg/io/series_file.hpp>
+#include <tseg/io/series_groups.hpp>
+#include <tseg/io/series_info.hpp>
+#include <tseg/io/series_reader.hpp>
+#include <tseg/io/table.hpp>
+#include <tseg/io/table_reader.hpp>
+#include <tseg/io/text.hpp>
+#include <tseg/io/whole_series.hpp>

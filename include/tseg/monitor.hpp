@@ -1,0 +1,4 @@
+#pragma once
+
+// Control charts.
+#include <tseg/monitor/control_charts.hpp>

@@ -1,0 +1,233 @@
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <limits>
+#include <optional>
+#include <span>
+#include <type_traits>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include <tseg/search/detail/online/recent_rows.hpp>
+#include <tseg/search/detail/solve.hpp>
+#include <tseg/search/stream.hpp>
+
+namespace tseg::detail {
+
+/// An online search as an object. `Engine<Bound>` does the searching:
+/// - `take(rows, row, emit)` gets each usable row, and `finish(rows, emit)` the end;
+/// - `emit(summary, samples, end)` declares a segment final;
+/// - `release(rows, emit)` returns the oldest row that it still needs.
+template <template <class, class> class Engine, class M, class Rule, int Channels>
+class Stream {
+  using Rows = typename RecentRows<Channels>::Rows;
+
+  template <class B>
+  struct Running {
+    Engine<B, Rows> engine;
+    PieceBuilder<typename B::Summary> builder;
+  };
+  template <class... B>
+  static std::variant<Running<B>...> running_for(std::variant<B...>);
+
+ public:
+  using Fit = FitOf<Bound<M, Rows>, Rows>;
+  /// The pieces that have just become final. They stay valid until the next call.
+  using Pieces = std::span<const Piece<Fit>>;
+
+  Stream(M model, Rule rule, const StreamOptions& options = {})
+      : model_(std::move(model)),
+        rule_(std::move(rule)),
+        window_(options.window),
+        warm_up_(options.warm_up.value_or(default_warm_up())) {
+    require(warm_up_ >= 1, "the warm-up must be at least 1 row; got ", warm_up_);
+    require(window_ >= 16, "the window must be at least 16 rows; got ", window_);
+  }
+
+  /// Binds the model and the stop rule to a reference series, in place of a warm-up. Call it before `push`.
+  template <SeriesInput Input>
+  void bind(const Input& reference) {
+    require(storage_.rows() == 0, "a reference must be given before the first sample");
+    const auto series = as_series(reference);
+    require(series.rows() > 0, "the reference needs at least 1 row");
+    RecentRows<Channels> copy;
+    for (Index row = 0; row < series.rows(); ++row) {
+      copy.push_back(time_of(series, row), series.cols(), [&](Index col) { return series(row, col); });
+    }
+    start(copy.view());
+    storage_.expect_channels(copy.cols());
+  }
+
+  /// Takes one sample: a number, or a vector with one for each channel. A sample that is refused changes
+  /// nothing.
+  template <class Sample>
+  Pieces push(double time, const Sample& sample) {
+    require(!finished_, "the stream has been finished");
+    ready_.clear();
+    if constexpr (std::is_arithmetic_v<Sample>) {
+      storage_.push_back(time, 1, [&](Index) { return static_cast<double>(sample); });
+    } else {
+      const auto values = as_series(sample);
+      storage_.push_back(time, values.rows(), [&](Index col) { return values(col, 0); });
+    }
+    try {
+      const bool complete = check_row(storage_.view(), storage_.rows() - 1);
+      if (!complete) last_incomplete_ = storage_.rows() - 1;
+      if (running_) {
+        std::visit(
+            [&](auto& run) {
+              check_for(run.engine.model(), storage_.view(), {storage_.rows() - 1, storage_.rows()});
+            },
+            *running_);
+      } else if (storage_.rows() >= warm_up_) {
+        start(storage_.view());
+      }
+    } catch (...) {
+      storage_.pop_back();
+      throw;
+    }
+    if (running_) std::visit([&](auto& run) { advance(run); }, *running_);
+    return ready_;
+  }
+
+  /// The same, with the sample's index as its time.
+  template <class Sample>
+  Pieces push(const Sample& sample) {
+    return push(static_cast<double>(storage_.rows()), sample);
+  }
+
+  /// Ends the stream, and gives the remaining pieces.
+  Pieces finish() {
+    ready_.clear();
+    if (std::exchange(finished_, true) || storage_.rows() == 0) return ready_;
+    if (!running_) start(storage_.view());
+    std::visit(
+        [&](auto& run) {
+          advance(run);
+          run.engine.finish(storage_.view(), emitter(run));
+        },
+        *running_);
+    require(!ready_.empty(), "none of the ", storage_.rows(),
+            " rows can be used: each lacks a value or its history");
+    return ready_;
+  }
+
+  /// The penalty in use, once the warm-up is over.
+  std::optional<double> penalty() const {
+    return running_ ? std::visit([](const auto& run) { return run.engine.penalty(); }, *running_)
+                    : std::nullopt;
+  }
+
+  /// No piece to come has a border before this row, apart from the `begin` of the next one.
+  Index oldest_row() const { return storage_.first(); }
+
+ private:
+  static constexpr Index release_period = 1024;
+  static constexpr Index rows_to_judge = 256;  // for a rule that looks at the data
+  static constexpr Index rows_for_step = 64;  // are always held, for the median step that ends the last piece
+
+  Index default_warm_up() const {
+    if constexpr (FixedRule<Rule>) {
+      const Limits limits = rule_.limits();
+      if (limits.decides_count() && !limits.automatic) return warm_up_of<M>();
+    }
+    return std::max(warm_up_of<M>(), rows_to_judge);
+  }
+
+  template <class B>
+  Limits limits_from(const B& model, const Rows& seen, bool complete) const {
+    const auto problem = make_problem(model, seen, usable_rows(model, seen, complete), {});
+    Limits limits = limits_for(problem, rule_);
+    if (limits.automatic && problem.size() < 2 * problem.min_size()) {
+      // Too few rows to choose a penalty from; the engine raises it once there are more.
+      limits.count = limits_of(rule_, problem).count;
+      limits.penalty = limits.penalty.value_or(0);
+    }
+    require(!limits.count && limits.max_total == infinity,
+            "a segment count or a limit on the total has no meaning online; give a limit on each segment's "
+            "error");
+    limits.min_size = limits.min_size.value_or(problem.min_size());
+    return limits;
+  }
+
+  void start(const Rows& seen) {
+    const bool complete = check_series(seen);
+    const auto run = [&]<class B>(B&& bound) {
+      const Limits limits = limits_from(bound, seen, complete);
+      running_.emplace(
+          Running<B>{{std::forward<B>(bound), limits, window_}, PieceBuilder<typename B::Summary>()});
+    };
+    std::visit(run, detail::bind(model_, seen));
+  }
+
+  template <class B>
+  void advance(Running<B>& run) {
+    const Rows rows = storage_.view();
+    const B& model = run.engine.model();
+    if (next_ == 0) run.builder = PieceBuilder<typename B::Summary>(rows.time(0));
+    for (; next_ < rows.rows(); ++next_) {
+      if (next_ < lookback(model)) continue;
+      const bool clear = !ChoosesRows<const B, Rows> && last_incomplete_ < next_ - lookback(model);
+      if (clear || can_use(model, rows, next_)) run.engine.take(rows, next_, emitter(run));
+    }
+    if (next_ % release_period != 0) return;
+    storage_.drop_before(
+        std::min(run.engine.release(rows, emitter(run)) - lookback(model), next_ - rows_for_step));
+  }
+
+  template <class B>
+  auto emitter(Running<B>& run) {
+    return [this, &run](const typename B::Summary& summary, Index samples, Index end) {
+      emit(run, summary, samples, end);
+    };
+  }
+
+  template <class B>
+  [[gnu::noinline]] void emit(Running<B>& run, const typename B::Summary& summary, Index samples, Index end) {
+    const B& model = run.engine.model();
+    const double end_time = end < storage_.rows() ? storage_.view().time(end) : storage_.end_time();
+    const auto cost = [&](const typename B::Summary& rows) { return model.cost(rows); };
+    ready_.push_back(run.builder.next(end, end_time, samples, summary, cost, detail::fit(model, summary)));
+  }
+
+  M model_;
+  Rule rule_;
+  Index window_, warm_up_;
+  RecentRows<Channels> storage_;
+  std::optional<decltype(running_for(std::declval<Bindings<M, Rows>>()))> running_;
+  std::vector<Piece<Fit>> ready_;
+  Index next_ = 0;
+  Index last_incomplete_ = std::numeric_limits<Index>::min();
+  bool finished_ = false;
+};
+
+template <class M, int Channels>
+concept OnlineModel = MergeableModel<M, typename RecentRows<Channels>::Rows>;
+
+template <class M, class Input>
+concept OnlineModelFor =
+    OnlineModel<M, static_channels<SeriesOf<Input>>> &&
+    holds(!WeightedSeries<SeriesOf<Input>>, "tseg: the online searches take no sample weights");
+
+/// Runs a whole series through a stream, with the model bound to all of it.
+template <template <class, class> class Engine, class Input, class M, class Rule>
+auto stream_through(const Input& input, const M& model, const Rule& rule, const StreamOptions& options) {
+  const auto series = as_series(input);
+  Stream<Engine, M, Rule, static_channels<SeriesOf<Input>>> stream(model, rule, options);
+  if (!options.warm_up && series.rows() > 0) stream.bind(series);
+  std::vector<Piece<typename decltype(stream)::Fit>> pieces;
+  std::vector<double> sample(static_cast<std::size_t>(series.cols()));
+  for (Index row = 0; row < series.rows(); ++row) {
+    for (Index col = 0; col < series.cols(); ++col) sample[col] = series(row, col);
+    for (const auto& piece : stream.push(time_of(series, row), sample)) pieces.push_back(piece);
+  }
+  for (const auto& piece : stream.finish()) pieces.push_back(piece);
+  if constexpr (EndedSeries<SeriesOf<Input>>) {
+    if (!pieces.empty()) pieces.back().end_time = series.end_time();
+  }
+  return Segmentation(std::move(pieces), stream.penalty());
+}
+
+}  // namespace tseg::detail
