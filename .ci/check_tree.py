@@ -6,23 +6,27 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+SEARCHING = {"core", "numeric", "noise", "model", "search"}
+METHODS = {"monitor", "curves", "analysis", "fuzzy", "scenario"}
 MAY_INCLUDE = {
     "core": set(),
-    "model": {"core"},
-    "search": {"core"},
-    "fuzzy": {"core", "model"},
-    "events": {"core"},
-    "scenario": {"core", "model", "search"},
-    "analysis": {"core", "model", "search"},
-    "io": {"core", "model", "search", "fuzzy", "events", "scenario", "analysis"},
+    "numeric": {"core"},
+    "noise": {"core", "numeric"},
+    "model": {"core", "numeric", "noise"},
+    "search": {"core", "numeric", "noise"},
+    **dict.fromkeys(METHODS, SEARCHING),
+    "events": {"core", "numeric"},
+    **dict.fromkeys(["io", "compiled", "tseg"], SEARCHING | METHODS | {"events"}),
 }
+# What tseg::compiled holds is declared where it is needed.
+LINKS_COMPILED = {"linkage.hpp", "kernels.hpp"}
 
 
 def layering_faults() -> Iterator[str]:
     headers = ROOT / "include" / "tseg"
     for header in headers.rglob("*.hpp"):
         layer = header.relative_to(headers).parts[0].removesuffix(".hpp")
-        allowed = MAY_INCLUDE["io"] if layer == "tseg" else MAY_INCLUDE[layer] | {layer}
+        allowed = MAY_INCLUDE[layer] | {layer} | ({"compiled"} if header.name in LINKS_COMPILED else set())
         for included in re.findall(r"#include <tseg/(\w+)", header.read_text()):
             if included not in allowed:
                 yield f"{header.relative_to(ROOT)} may not include from {included}"

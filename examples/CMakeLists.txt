@@ -5,8 +5,8 @@ tseg_add_executable(tseg_program ${program_sources})
 target_link_libraries(tseg_program PRIVATE CLI11::CLI11 fmt::fmt)
 set_source_files_properties(cli/common/command.cpp PROPERTIES COMPILE_DEFINITIONS TSEG_VERSION="${PROJECT_VERSION}")
 # Nearly every file needs these, and they take a quarter of the build if each parses them again.
-target_precompile_headers(tseg_program PRIVATE <fmt/format.h> <tseg/io/chart.hpp> <tseg/io/json.hpp>
-                          <tseg/io/series_file.hpp> <tseg/search/bottom_up.hpp>)
+target_precompile_headers(tseg_program PRIVATE <fmt/format.h> <tseg/io/json.hpp> <tseg/io/plot_segments.hpp>
+                          <tseg/io/series_groups.hpp> <tseg/search.hpp>)
 set_target_properties(tseg_program PROPERTIES OUTPUT_NAME tseg RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Each example is also a test, and writes its plots to the folder that it runs in.

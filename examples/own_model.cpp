@@ -42,6 +42,11 @@ struct Explain {
   }
 };
 
+/// A segment's root mean square error, counted once for each row.
+struct Deviation {
+  double operator()(const Residuals& r) const { return std::sqrt(r.weight() * r.squares()); }
+};
+
 int main() {
   std::vector<double> waits;
   for (int i = 0; i < 400; ++i) waits.push_back((i < 250 ? 1 : 9) * (1.5 + std::sin(i * i)));
@@ -52,6 +57,9 @@ int main() {
       low = std::min(low, rows(i, 0)), high = std::max(high, rows(i, 0));
     return (high - low) * static_cast<double>(rows.rows());
   }};
+
+  const auto lines = bottom_up(waits, Linear<Deviation>{}, Count{3});
+  std::cout << "three lines leave " << lines.cost() << '\n';
 
   bool all_right = true;
   for (const auto& borders :

@@ -12,3 +12,6 @@ endif()
 
 add_executable(consumer main.cpp other.cpp)
 target_link_libraries(consumer PRIVATE tseg::tseg)
+
+add_executable(consumer_of_compiled EXCLUDE_FROM_ALL main.cpp other.cpp)
+target_link_libraries(consumer_of_compiled PRIVATE tseg::compiled)

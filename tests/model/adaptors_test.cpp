@@ -33,6 +33,7 @@ struct WeightedTotal {
 /// A mergeable model with no `bind`: the squared steps.
 struct Steps {
   using Summary = double;
+  static constexpr bool cost_never_negative = true;
   static Index lookback() { return 1; }
   double summarize(const Series auto& y, Index row) const { return std::pow(y(row, 0) - y(row - 1, 0), 2); }
   double cost(double squares) const { return squares; }

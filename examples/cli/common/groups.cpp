@@ -58,18 +58,6 @@ Outcome analyse(const SeriesJob& job, const SeriesAnalysis& analysis, const std:
   return outcome;
 }
 
-/// One of several files may fail as a group does.
-std::vector<io::SeriesGroup> read(const SeriesJob& job, const std::string& path) {
-  if (job.files.size() == 1) return io::read_groups(path, job.columns, job.reading, job.rows);
-  io::ReadOptions quietly = job.reading;
-  quietly.progress = {};
-  try {
-    return io::read_groups(path, job.columns, quietly, job.rows);
-  } catch (const Error& error) {
-    return {{.error = error.what()}};
-  }
-}
-
 /// The threads share out the files or, if there is only one, its groups.
 std::vector<Outcome> analyse_all(const SeriesJob& job, const SeriesAnalysis& analysis) {
   const int threads = thread_count(job.threads);
@@ -77,7 +65,7 @@ std::vector<Outcome> analyse_all(const SeriesJob& job, const SeriesAnalysis& ana
   const Progress shown = progress("Analysing");
   std::vector<std::vector<Outcome>> by_file(job.files.size());
   const auto analyse_file = [&](Index file) {
-    std::vector<io::SeriesGroup> groups = read(job, job.files[file]);
+    std::vector<io::SeriesGroup> groups = read_groups(job, job.files[file]);
     by_file[file].resize(groups.size());
     const auto analyse_group = [&](Index i) {
       by_file[file][i] = analyse(job, analysis, job.files[file], std::move(groups[i]));

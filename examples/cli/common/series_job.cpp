@@ -22,6 +22,17 @@ void add_series_job(Command command, SeriesJob& job) {
   add_output_options(command, job.output);
 }
 
+std::vector<io::SeriesGroup> read_groups(const SeriesJob& job, const std::string& path) {
+  if (job.files.size() == 1) return io::read_groups(path, job.columns, job.reading, job.rows);
+  io::ReadOptions quietly = job.reading;
+  quietly.progress = {};
+  try {
+    return io::read_groups(path, job.columns, quietly, job.rows);
+  } catch (const Error& error) {
+    return {{.error = error.what()}};
+  }
+}
+
 void run_on_series(const SeriesJob& job, const SeriesAnalysis& analysis) {
   if (job.has_groups()) return run_on_groups(job, analysis);
   io::SeriesFile file = io::read_series(job.files[0], job.columns, job.reading, job.rows);

@@ -7,7 +7,7 @@
 #include <tseg/core/parallel.hpp>
 #include <tseg/core/time.hpp>
 #include <tseg/io/json.hpp>
-#include <tseg/io/series_file.hpp>
+#include <tseg/io/series_groups.hpp>
 
 #include "options.hpp"
 
@@ -46,6 +46,9 @@ struct SeriesAnalysis {
   std::function<io::Json(io::SeriesFile&)>
       json;  ///< With each of several, at once. It has `borders` and `rows`.
 };
+
+/// The groups in one of the job's files. One of several files may fail as a group does.
+std::vector<io::SeriesGroup> read_groups(const SeriesJob& job, const std::string& path);
 
 /// Reads the job's series or its groups, and prints the results. An error about a row names the file's line.
 void run_on_series(const SeriesJob& job, const SeriesAnalysis& analysis);

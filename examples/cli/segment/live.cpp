@@ -6,6 +6,13 @@
 
 namespace tseg::cli {
 
+LiveReport::LiveReport(const SegmentJob& job)
+    : job_(job), reader_(job.files[0], job.columns, job.reading, job.rows) {
+  job.check(reader_.info());
+}
+
+LiveReport::~LiveReport() = default;
+
 bool LiveReport::next_row(Index oldest_row) {
   if (!reader_.next()) return false;
   if (rows_++ == 0) first_stamp_ = reader_.stamp();

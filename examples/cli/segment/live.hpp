@@ -15,10 +15,8 @@ namespace tseg::cli {
 /// Reads standard input row by row, and prints each piece that it is given at once.
 class LiveReport {
  public:
-  explicit LiveReport(const SegmentJob& job)
-      : job_(job), reader_(job.files[0], job.columns, job.reading, job.rows) {
-    job.check(reader_.info());
-  }
+  explicit LiveReport(const SegmentJob& job);
+  ~LiveReport();
 
   /// Moves to the next row, and forgets the stamps that no piece from `oldest_row` on can need.
   bool next_row(Index oldest_row);

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <optional>
-#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 
+#include <tseg/core/detail/message.hpp>
 #include <tseg/core/index.hpp>
 
 namespace tseg {
@@ -22,10 +22,8 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 
   /// `what()` is then such as "row 7, column 0: " and the cause.
-  Error(Place place, const std::string& cause)
-      : std::runtime_error("row " + std::to_string(place.row) +
-                           (place.column ? ", column " + std::to_string(*place.column) : "") + ": " + cause),
-        place_(place) {}
+  [[gnu::cold]] Error(Place place, const std::string& cause)
+      : std::runtime_error(located(place, cause)), place_(place) {}
 
   /// Where the fault lies, if that is one row of a series.
   const std::optional<Place>& place() const { return place_; }
@@ -37,6 +35,11 @@ class Error : public std::runtime_error {
   }
 
  private:
+  static std::string located(Place place, const std::string& cause) {
+    return place.column ? detail::message_of("row ", place.row, ", column ", *place.column, ": ", cause)
+                        : detail::message_of("row ", place.row, ": ", cause);
+  }
+
   std::optional<Place> place_;
 };
 
@@ -66,24 +69,27 @@ class Cancelled : public Error {
 
 namespace detail {
 
-template <class... Parts>
-std::string message_of(const Parts&... parts) {
-  std::ostringstream message;
-  message.precision(12);
-  (message << ... << parts);
-  return message.str();
+template <class Exception>
+[[noreturn, gnu::cold, gnu::noinline]] void throw_error(std::initializer_list<MessagePart> parts) {
+  throw Exception(streamed(parts));
+}
+
+template <class Exception>
+[[noreturn, gnu::cold, gnu::noinline]] void throw_error(Place place,
+                                                        std::initializer_list<MessagePart> parts) {
+  throw Exception(place, streamed(parts));
 }
 
 /// Throws an `Exception` whose message is the parts, streamed in order.
 template <class Exception = InvalidInput, class... Parts>
 [[noreturn, gnu::cold, gnu::noinline]] void fail(const Parts&... parts) {
-  throw Exception(message_of(parts...));
+  throw_error<Exception>({parts...});
 }
 
 /// The same for a fault in one row of a series.
 template <class Exception = InvalidInput, class... Parts>
 [[noreturn, gnu::cold, gnu::noinline]] void fail_at(Place place, const Parts&... parts) {
-  throw Exception(place, message_of(parts...));
+  throw_error<Exception>(place, {parts...});
 }
 
 /// Throws `InvalidInput` unless the condition holds.

@@ -7,10 +7,9 @@
 #include <utility>
 #include <vector>
 
-#include <Eigen/QR>
-
 #include <tseg/core/error.hpp>
 #include <tseg/core/series.hpp>
+#include <tseg/numeric/detail/gram_schmidt.hpp>
 
 namespace tseg {
 
@@ -92,20 +91,11 @@ class ResponseFitter {
   double regress(double log_tau) {
     fit_.tau = std::exp(log_tau);
     respond();
-    // Centred columns of unit length, so that the test of rank does not depend on units.
-    double decay_mean = 0, decay_scale = 0;  // of column 0, which comes last
-    for (Index col = basis_.cols() - 1; col >= 0; --col) {
-      auto regressor = basis_.col(col);
-      decay_mean = regressor.mean();
-      regressor.array() -= decay_mean;
-      const double norm = regressor.norm();
-      decay_scale = norm > 0 ? 1 / norm : 0;
-      regressor *= decay_scale;
-    }
-    const Eigen::VectorXd coefficients = qr_.compute(basis_).solve(data_.col(0));
+    const double decay_mean = basis_.col(0).mean();
+    for (Index col = 0; col < basis_.cols(); ++col)
+      basis_.col(col).array() -= col == 0 ? decay_mean : basis_.col(col).mean();
     residual_ = data_.col(0);
-    for (Index col = 0; col < basis_.cols(); ++col) residual_ -= coefficients[col] * basis_.col(col);
-    fit_.amplitude = coefficients[0] * decay_scale;
+    fit_.amplitude = regress_out(basis_, residual_);
     fit_.level = mean_ - fit_.amplitude * decay_mean;
     return cost();
   }
@@ -128,7 +118,6 @@ class ResponseFitter {
   double start_, mean_;
   Eigen::VectorXd times_, residual_;
   Matrix data_, basis_;
-  Eigen::ColPivHouseholderQR<Matrix> qr_;
   FirstOrderFit fit_;
 };
 

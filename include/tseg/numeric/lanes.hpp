@@ -38,7 +38,10 @@ auto& lane_of(Scalar& value, [[maybe_unused]] Index lane) {
 }
 
 inline double positive_part(double value) { return std::max(value, 0.0); }
-inline Lanes positive_part(const Lanes& value) { return value.max(0.0); }
+template <class Derived>
+Lanes positive_part(const Eigen::ArrayBase<Derived>& value) {
+  return value.max(0.0);
+}
 
 constexpr int size_sum(int a, int b) {
   return a == Eigen::Dynamic || b == Eigen::Dynamic ? Eigen::Dynamic : a + b;

@@ -48,7 +48,7 @@ struct PointModel {
 
   int threads() const { return thread_count; }
   Index min_size() const { return shape.min_rows(); }
-  Index block_size() const { return std::max(tile_rows, 4 * shape.dimensions); }
+  Index block_size() const { return std::max<Index>(32, 2 * shape.dimensions); }
 
   Cloud summarize(const PointRows& rows, Index begin, Index end) const {
     return rows.points->cloud({begin, end}, {0, rows.cols()});

@@ -14,7 +14,7 @@
 namespace tseg::detail {
 
 /// Merges neighbours in the order of their keys. A pair that would break a limit is passed over.
-template <class Problem, MergeKey Key>
+template <class Queue = Tournament, class Problem, MergeKey Key>
 Cuts merge_neighbours(const Problem& problem, const Limits& limits, const Cuts& cuts, const Key& key,
                       const Progress& progress) {
   struct Node {
@@ -26,7 +26,7 @@ Cuts merge_neighbours(const Problem& problem, const Limits& limits, const Cuts& 
   const auto begin_of = [&](Index i) { return i == 0 ? 0 : i == size ? problem.size() : cuts[i - 1]; };
   std::vector<Node> nodes;
   nodes.reserve(static_cast<std::size_t>(size));
-  Tournament pairs(size);
+  Queue pairs(size);
   auto joined = problem.summarize(0);
   const auto increase = [&](const Node& node) {
     return node.merged_cost - node.cost - nodes[node.next].cost;

@@ -44,10 +44,32 @@ class PcaDensity {
     return result;
   }
 
-  /// Replaces a point's coordinates at `gaps` by their conditional means, plus `noise(i)` conditional
-  /// standard deviations for gap i. Returns -2 log-density of the other coordinates, up to a constant.
+  /// -2 log-density of a point's coordinates outside `gaps`, up to a constant.
   template <class Matrix = Eigen::MatrixXd>
-  double complete(double* point, std::span<const Index> gaps, const auto& noise) const {
+  double deviance(const double* point, std::span<const Index> gaps) const {
+    return condition<Matrix>(point, gaps, [](const auto&, auto&) {});
+  }
+
+  /// Replaces a point's coordinates at `gaps` by their conditional means, plus `noise(i)` conditional
+  /// standard deviations for gap i.
+  template <class Matrix = Eigen::MatrixXd>
+  void complete(double* point, std::span<const Index> gaps, const auto& noise) const {
+    condition<Matrix>(point, gaps, [&](const auto& factor, auto& values) {
+      for (Index i = 0; i < values.size(); ++i) values[i] += noise(i);
+      factor.matrixU().solveInPlace(values);
+      for (Index i = 0; i < values.size(); ++i) point[gaps[i]] = mean_[gaps[i]] + values[i];
+    });
+  }
+
+  template <class Matrix = Eigen::MatrixXd>
+  void complete(double* point, std::span<const Index> gaps) const {
+    complete<Matrix>(point, gaps, [](Index) { return 0.0; });
+  }
+
+ private:
+  /// Returns the deviance, after calling `use(factor, values)` with LL' = P and L⁻¹r as below.
+  template <class Matrix>
+  double condition(const double* point, std::span<const Index> gaps, const auto& use) const {
     using Vector = Eigen::VectorX<typename Matrix::Scalar>;
     const Index count = std::ssize(gaps);
     Scratch<double, Eigen::Dynamic> point_space(mean_.size());
@@ -75,21 +97,11 @@ class PcaDensity {
     precision.diagonal().array() += precision_ * (1 + ridge);
     const Eigen::LLT<Eigen::Ref<Matrix>> factor(precision);
     factor.matrixL().solveInPlace(values);
-    for (Index i = 0; i < count; ++i) {
-      distance += 2 * std::log(precision(i, i)) - values[i] * values[i];
-      values[i] += noise(i);
-    }
-    factor.matrixU().solveInPlace(values);
-    for (Index i = 0; i < count; ++i) point[gaps[i]] = mean_[gaps[i]] + values[i];
+    for (Index i = 0; i < count; ++i) distance += 2 * std::log(precision(i, i)) - values[i] * values[i];
+    use(factor, values);
     return distance + log_determinant_;
   }
 
-  template <class Matrix = Eigen::MatrixXd>
-  double complete(double* point, std::span<const Index> gaps) const {
-    return complete<Matrix>(point, gaps, [](Index) { return 0.0; });
-  }
-
- private:
   Eigen::VectorXd mean_;
   Eigen::MatrixXd b_;
   double precision_, log_determinant_;

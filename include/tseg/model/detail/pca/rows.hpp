@@ -95,7 +95,7 @@ class PcaRows {
     const PcaDensity* best = &windows_.front();
     double least = infinity;
     for (const PcaDensity& window : windows_) {
-      const double deviance = window.template complete<Matrix>(scores, gaps);
+      const double deviance = window.template deviance<Matrix>(scores, gaps);
       if (!(deviance < least)) continue;
       least = deviance;
       best = &window;

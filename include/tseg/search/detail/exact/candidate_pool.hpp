@@ -99,12 +99,14 @@ class CandidatePool {
       }
       return least;
     } else {
-      Lanes least = Lanes::Constant(infinity);
+      Value least = Value::Constant(infinity);
       for (Index i = 0, used = batches_used(); i < used; ++i) {
-        Lanes cost = problem_->model().cost(batches_[i]);
-        if (max_cost < infinity) cost = (cost > max_cost).select(infinity, cost);
-        const Lanes value = Lanes::Map(&bases_[i * width]) + cost;
-        Lanes::Map(&values_[i * width]) = value;
+        Value cost = problem_->model().cost(batches_[i]);
+        for (Index k = 0; max_cost < infinity && k < width; ++k) {
+          if (cost[k] > max_cost) cost[k] = infinity;
+        }
+        const Value value = Value::Map(&bases_[i * width]) + cost;
+        Value::Map(&values_[i * width]) = value;
         least = least.min(value);
       }
       return least.minCoeff();
@@ -120,19 +122,19 @@ class CandidatePool {
   /// are not checked.
   bool stay_behind(Index leader, double safe, Span rows, const double* ahead) const {
     for (Index i = 0, used = batches_used(); i < used; ++i) {
-      Eigen::Array<double, width, 1> bases = Eigen::Array<double, width, 1>::Map(&bases_[i * width]);
       bool has_rival = false;
       for (Index slot = i * width; slot < std::min(size_, (i + 1) * width); ++slot)
         has_rival |= slot != leader && values_[slot] < safe;
       if (!has_rival) continue;
-      if (i == leader / width) bases[lane(leader)] = infinity;
       Batch batch = batches_[i];
       auto needed = splat<Value>(-infinity);  // the base that each lane needs to stay behind
       for (Index position = rows.begin; position < rows.end; ++position) {
         append(batch, position);
         needed = larger(needed, ahead[position - rows.begin] - cost(batch));
       }
-      if ((bases < needed).any()) return false;
+      for (Index slot = i * width; slot < (i + 1) * width; ++slot) {
+        if (slot != leader && bases_[slot] < lane_of(needed, lane(slot))) return false;
+      }
     }
     return true;
   }
@@ -155,7 +157,11 @@ class CandidatePool {
   }
 
   static double larger(double a, double b) { return std::max(a, b); }
-  static Lanes larger(const Lanes& a, const Lanes& b) { return a.max(b); }
+  static Value larger(const Value& a, const Value& b)
+    requires(width > 1)
+  {
+    return a.max(b);
+  }
 
   Batch& batch(Index slot) { return batches_[static_cast<std::size_t>(slot) / width]; }
   static Index lane(Index slot) { return slot & (width - 1); }

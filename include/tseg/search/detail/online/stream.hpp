@@ -72,23 +72,14 @@ class Stream {
       const auto values = as_series(sample);
       storage_.push_back(time, values.rows(), [&](Index col) { return values(col, 0); });
     }
+    const Rows rows = storage_.view();
     try {
-      const bool complete = check_row(storage_.view(), storage_.rows() - 1);
-      if (!complete) last_incomplete_ = storage_.rows() - 1;
-      if (running_) {
-        std::visit(
-            [&](auto& run) {
-              check_for(run.engine.model(), storage_.view(), {storage_.rows() - 1, storage_.rows()});
-            },
-            *running_);
-      } else if (storage_.rows() >= warm_up_) {
-        start(storage_.view());
-      }
+      admit_last(rows);
     } catch (...) {
       storage_.pop_back();
       throw;
     }
-    if (running_) std::visit([&](auto& run) { advance(run); }, *running_);
+    if (running_) std::visit([&](auto& run) { advance(run, rows); }, *running_);
     return ready_;
   }
 
@@ -105,7 +96,7 @@ class Stream {
     if (!running_) start(storage_.view());
     std::visit(
         [&](auto& run) {
-          advance(run);
+          advance(run, storage_.view());
           run.engine.finish(storage_.view(), emitter(run));
         },
         *running_);
@@ -136,6 +127,17 @@ class Stream {
     return std::max(warm_up_of<M>(), rows_to_judge);
   }
 
+  /// Checks the newest row, and starts the search if that ends the warm-up.
+  void admit_last(const Rows& rows) {
+    const Index last = rows.rows() - 1;
+    if (!check_row(rows, last)) last_incomplete_ = last;
+    if (running_) {
+      std::visit([&](auto& run) { check_for(run.engine.model(), rows, {last, last + 1}); }, *running_);
+    } else if (rows.rows() >= warm_up_) {
+      start(rows);
+    }
+  }
+
   template <class B>
   Limits limits_from(const B& model, const Rows& seen, bool complete) const {
     const auto problem = make_problem(model, seen, usable_rows(model, seen, complete), {});
@@ -152,7 +154,7 @@ class Stream {
     return limits;
   }
 
-  void start(const Rows& seen) {
+  [[gnu::noinline]] void start(const Rows& seen) {
     const bool complete = check_series(seen);
     const auto run = [&]<class B>(B&& bound) {
       const Limits limits = limits_from(bound, seen, complete);
@@ -163,8 +165,7 @@ class Stream {
   }
 
   template <class B>
-  void advance(Running<B>& run) {
-    const Rows rows = storage_.view();
+  void advance(Running<B>& run, const Rows& rows) {
     const B& model = run.engine.model();
     if (next_ == 0) run.builder = PieceBuilder<typename B::Summary>(rows.time(0));
     for (; next_ < rows.rows(); ++next_) {
