@@ -48,6 +48,19 @@ function(tseg_add_executable name)
   tseg_set_own_flags(${name})
 endfunction()
 
+# For code whose speed does not matter.
+set(tseg_quick_build $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)
+
+# The first target of a group precompiles the headers, and the others, which must have its flags, use them too.
+function(tseg_share_headers group name)
+  if(tseg_first_of_${group})
+    target_precompile_headers(${name} REUSE_FROM ${tseg_first_of_${group}})
+  else()
+    target_precompile_headers(${name} PRIVATE ${ARGN})
+    set(tseg_first_of_${group} ${name} PARENT_SCOPE)
+  endif()
+endfunction()
+
 include(.cmake/compiled.cmake)
 tseg_add_compiled(${PROJECT_SOURCE_DIR}/include)
 if(PROJECT_IS_TOP_LEVEL)

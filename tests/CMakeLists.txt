@@ -11,7 +11,8 @@ foreach(area core model search analysis fuzzy events scenario io cli)
   target_include_directories(test_${area} PRIVATE .)
   target_compile_definitions(test_${area} PRIVATE TSEG_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
   # Eigen's own checks stay on.
-  target_compile_options(test_${area} PRIVATE $<$<CONFIG:Release>:-O1> -UNDEBUG)
+  target_compile_options(test_${area} PRIVATE ${tseg_quick_build} -UNDEBUG)
+  tseg_share_headers(tests test_${area} support/catch.hpp <tseg/tseg.hpp> <tseg/io/json.hpp> <tseg/io/series_file.hpp>)
   add_test(NAME ${area} COMMAND test_${area})
 endforeach()
 
