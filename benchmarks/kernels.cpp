@@ -11,7 +11,7 @@
 #include <Eigen/QR>
 #include <benchmark/benchmark.h>
 
-#include <tseg/events/sparse.hpp>
+#include <tseg/events/detail/tally.hpp>
 #include <tseg/model/mean.hpp>
 #include <tseg/numeric/detail/gram_schmidt.hpp>
 #include <tseg/numeric/detail/random.hpp>

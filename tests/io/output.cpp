@@ -18,7 +18,8 @@ namespace {
 
 std::string labels(const io::Axis& axis, double low, double high) {
   std::string text;
-  for (const auto& tick : io::ticks_of(axis, low, high, 4)) text += (text.empty() ? "" : "|") + tick.label;
+  for (const auto& tick : io::detail::ticks_of(axis, low, high, 4))
+    text += (text.empty() ? "" : "|") + tick.label;
   return text;
 }
 

@@ -113,11 +113,12 @@ TEST_CASE("A baseline is a stretch of time, and curves without one are left out"
       {"r", "", {curve_of(21, ramp), curve_of(21, ramp), curve_of(11, ramp, 2), curve_of(21, [](double) {
                    return 0.0;
                  })}}};
-  const FramedRun divided = put_in_frame(runs[0], detail::find_frame(runs, {.baseline = 5}));
+  const FramedRun divided = detail::put_in_frame(runs[0], detail::find_frame(runs, {.baseline = 5}));
   REQUIRE(divided.curves.size() == 3);
   for (const Curve& curve : divided.curves) CHECK(curve.values.back() == Approx(30.0 / 12));
   CHECK_THAT(divided.notes.at(0), Says("curve 4") && Says("baseline"));
-  CHECK(put_in_frame(runs[0], detail::find_frame(runs, {5, true})).curves[2].values.back() == Approx(18));
+  CHECK(detail::put_in_frame(runs[0], detail::find_frame(runs, {5, true})).curves[2].values.back() ==
+        Approx(18));
   CHECK_THROWS_WITH(detail::find_frame(runs, {.baseline = 21}), Says("shorter than the curves"));
 }
 
@@ -128,7 +129,7 @@ TEST_CASE("Curves are aligned at their starts if they do not overlap, or stretch
   const Frame frame = detail::find_frame(runs, {});
   CHECK((frame.alignment == Alignment::from_start && frame.begin == 0 && frame.end == 29));
   CHECK_THROWS_WITH(detail::find_frame(runs, {.alignment = Alignment::as_given}), Says("in common"));
-  CHECK(
-      put_in_frame(runs[1], detail::find_frame(runs, {.alignment = Alignment::stretched})).curves[0].rows() ==
-      60);
+  CHECK(detail::put_in_frame(runs[1], detail::find_frame(runs, {.alignment = Alignment::stretched}))
+            .curves[0]
+            .rows() == 60);
 }

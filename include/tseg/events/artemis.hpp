@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <tseg/events/detail/matching.hpp>
-#include <tseg/events/postings.hpp>
+#include <tseg/events/screens.hpp>
 #include <tseg/events/sequence.hpp>
 
 namespace tseg {

@@ -9,7 +9,7 @@
 #include <Eigen/Core>
 
 #include <tseg/core/parallel.hpp>
-#include <tseg/events/sequence.hpp>
+#include <tseg/events/detail/encode.hpp>
 
 namespace tseg {
 

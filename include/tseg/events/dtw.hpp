@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <tseg/events/detail/frames.hpp>
-#include <tseg/events/postings.hpp>
+#include <tseg/events/screens.hpp>
 
 namespace tseg {
 

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include <tseg/events/classes.hpp>
+#include <tseg/events/detail/search.hpp>
 #include <tseg/events/detail/weight_trials.hpp>
-#include <tseg/events/search.hpp>
 
 namespace tseg {
 

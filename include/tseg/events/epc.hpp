@@ -4,7 +4,7 @@
 #include <concepts>
 #include <vector>
 
-#include <tseg/events/postings.hpp>
+#include <tseg/events/screens.hpp>
 #include <tseg/events/slices.hpp>
 
 namespace tseg {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tseg/events/postings.hpp>
+#include <tseg/events/screens.hpp>
 #include <tseg/events/sequence.hpp>
 
 namespace tseg {

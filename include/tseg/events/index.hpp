@@ -4,7 +4,7 @@
 #include <vector>
 
 #include <tseg/events/classes.hpp>
-#include <tseg/events/search.hpp>
+#include <tseg/events/detail/search.hpp>
 
 namespace tseg {
 

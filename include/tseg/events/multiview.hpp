@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <tseg/events/distance.hpp>
-#include <tseg/events/postings.hpp>
+#include <tseg/events/screens.hpp>
 #include <tseg/numeric/detail/random.hpp>
 
 namespace tseg {

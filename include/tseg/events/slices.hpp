@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include <tseg/events/sequence.hpp>
+#include <tseg/events/detail/encode.hpp>
 
 namespace tseg {
 namespace detail {

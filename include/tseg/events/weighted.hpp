@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include <tseg/events/detail/search.hpp>
 #include <tseg/events/multiview.hpp>
-#include <tseg/events/search.hpp>
 
 namespace tseg {
 namespace detail {

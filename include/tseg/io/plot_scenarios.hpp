@@ -48,7 +48,7 @@ Figure plot_verdict(const ScenarioDatabase<Features, D>& database, const Run& ru
                          (verdict.calibrated ? " (typicality " + detail::percent(verdict.typicality) + ')'
                                              : " (not calibrated)")};
   Panel& curves = figure.add(detail::curves_panel(database.frame, {}));
-  const std::vector<Curve> framed = put_in_frame(run, database.frame).curves;
+  const std::vector<Curve> framed = detail::put_in_frame(run, database.frame).curves;
   for (std::size_t i = 0; i < framed.size(); i += (framed.size() + 59) / 60) {
     curves.line(framed[i].times, framed[i].values,
                 {.color = framed.size() > 3 ? grey : "#222",

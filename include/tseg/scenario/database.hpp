@@ -8,8 +8,8 @@
 #include <tuple>
 #include <vector>
 
+#include <tseg/scenario/detail/cross_validate.hpp>
 #include <tseg/scenario/policies.hpp>
-#include <tseg/scenario/validation.hpp>
 
 namespace tseg {
 
@@ -148,7 +148,7 @@ struct ScenarioDatabase {
 
 template <CurveFeatures Features, ClusterDistance D>
 Verdict ScenarioDatabase<Features, D>::classify(const Run& run, const ClassifyOptions& options) const {
-  const FramedRun framed = put_in_frame(run, frame);
+  const FramedRun framed = detail::put_in_frame(run, frame);
   const Eigen::MatrixXd values = detail::features_of(features, framed, run.name);
   detail::require(values.rows() == runs[0].values.rows(), "run \"", run.name, "\" gives ", values.rows(),
                   " features where the database has ", runs[0].values.rows());

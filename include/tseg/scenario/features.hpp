@@ -14,7 +14,7 @@
 #include <tseg/model/arx.hpp>
 #include <tseg/model/linear.hpp>
 #include <tseg/numeric/detail/random.hpp>
-#include <tseg/scenario/frame.hpp>
+#include <tseg/scenario/detail/framing.hpp>
 #include <tseg/search/bottom_up.hpp>
 #include <tseg/search/optimal.hpp>
 

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include <tseg/events/detail/tally.hpp>
 #include <tseg/events/slices.hpp>
-#include <tseg/events/sparse.hpp>
 
 // What vector DTW warps.
 namespace tseg::detail {

@@ -10,7 +10,7 @@
 #include <Eigen/Core>
 
 #include <tseg/events/distance.hpp>
-#include <tseg/events/postings.hpp>
+#include <tseg/events/screens.hpp>
 
 // Two solvers of (K + ridge I) alpha + bias = Y with alpha summing to 0, where K holds the dot products of
 // sparse rows and Y has a 0/1 column for each class. They are templates so that only their users compile

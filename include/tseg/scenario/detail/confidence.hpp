@@ -6,7 +6,7 @@
 #include <vector>
 
 #include <tseg/numeric/detail/distributions.hpp>
-#include <tseg/scenario/clusters.hpp>
+#include <tseg/scenario/detail/clusters.hpp>
 
 // From distances to probabilities and to typicality, learnt on runs that were held out.
 

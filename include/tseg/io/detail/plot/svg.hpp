@@ -9,7 +9,7 @@
 
 #include <tseg/io/text.hpp>
 
-namespace tseg::io {
+namespace tseg::io::detail {
 
 /// Writes an SVG document. Text and attribute values are escaped, so users' text stays text.
 class Svg {
@@ -81,4 +81,4 @@ class Svg {
   std::string document_;
 };
 
-}  // namespace tseg::io
+}  // namespace tseg::io::detail

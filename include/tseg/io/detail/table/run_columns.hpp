@@ -9,18 +9,9 @@
 #include <vector>
 
 #include <tseg/io/detail/table/series_roles.hpp>
+#include <tseg/io/run_layout.hpp>
 
-namespace tseg::io {
-
-/// Which columns of a file of runs hold what: names, or numbers from 1. What is left empty is found.
-struct RunLayout {
-  std::string run, curve, scenario;
-  SeriesColumns series;      ///< The time, and the values. Each column of values makes curves of its own.
-  bool with_classes = true;  ///< If not, the class column is passed over.
-  bool utc = false;          ///< As in `SeriesRows`.
-};
-
-namespace detail {
+namespace tseg::io::detail {
 
 /// The column that is asked for, or else the first of the usual names that the file has, perhaps with "id".
 inline std::optional<Index> find_run_role(const Columns& columns, const std::string& asked,
@@ -89,5 +80,4 @@ struct RunRoles {
   }
 };
 
-}  // namespace detail
-}  // namespace tseg::io
+}  // namespace tseg::io::detail

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <functional>
 #include <iterator>
-#include <limits>
 #include <queue>
 #include <tuple>
 #include <utility>
@@ -12,28 +11,9 @@
 #include <Eigen/Core>
 
 #include <tseg/events/distance.hpp>
+#include <tseg/events/neighbours.hpp>
 
-namespace tseg {
-
-/// A stored sequence, by its position, and how far it is from the query.
-struct Neighbour {
-  Index index = 0;
-  double distance = 0;
-
-  friend bool operator==(const Neighbour&, const Neighbour&) = default;
-};
-
-/// Nearest first. Among distances that differ only by rounding, the lowest index comes first.
-using Neighbours = std::vector<Neighbour>;
-
-/// Which neighbours are wanted: the `count` nearest of those within `radius`.
-struct Wanted {
-  Index count = std::numeric_limits<Index>::max();
-  double radius = infinity;
-  Index except = -1;  ///< A stored sequence to pass over.
-};
-
-namespace detail {
+namespace tseg::detail {
 
 using TieLimit = double (*)(double);
 
@@ -185,5 +165,4 @@ std::vector<Neighbours> neighbours_left_out(const D& distance, const Training& t
   }
 }
 
-}  // namespace detail
-}  // namespace tseg
+}  // namespace tseg::detail

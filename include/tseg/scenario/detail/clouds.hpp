@@ -4,26 +4,17 @@
 #include <cmath>
 #include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include <Eigen/Core>
 
 #include <tseg/core/parallel.hpp>
 #include <tseg/scenario/policies.hpp>
+#include <tseg/scenario/run_features.hpp>
 
 // From a run's curves to a cloud of points without missing values.
 
-namespace tseg {
-
-/// A run's features, with a column for each curve and NaN where a curve lacks one.
-struct RunFeatures {
-  std::string name;
-  Index scenario = 0;
-  Eigen::MatrixXd values;
-};
-
-namespace detail {
+namespace tseg::detail {
 
 template <CurveFeatures Features>
 Eigen::MatrixXd features_of(const Features& features, const FramedRun& run, const std::string& name) {
@@ -155,5 +146,4 @@ inline Index usual_size(std::span<const FramedRun> runs) {
 /// Fewer curves than this say nothing of their spread, so they are matched one by one.
 inline constexpr Index fewest_for_a_cloud = 4;
 
-}  // namespace detail
-}  // namespace tseg
+}  // namespace tseg::detail
