@@ -1,4 +1,5 @@
 tseg_require(Catch2)
+set(TSEG_TEST_FILTER "" CACHE STRING "Which tests ctest runs, as Catch2 selects them")
 
 # One program for each folder. Those of cli/ run the tseg program.
 foreach(area core model search analysis fuzzy events scenario io cli)
@@ -13,7 +14,7 @@ foreach(area core model search analysis fuzzy events scenario io cli)
   # Eigen's own checks stay on.
   target_compile_options(test_${area} PRIVATE ${tseg_quick_build} -UNDEBUG)
   tseg_share_headers(tests test_${area} support/catch.hpp <tseg/tseg.hpp> <tseg/io/json.hpp> <tseg/io/series_file.hpp>)
-  add_test(NAME ${area} COMMAND test_${area})
+  add_test(NAME ${area} COMMAND test_${area} ${TSEG_TEST_FILTER})
 endforeach()
 
 if(TARGET test_cli)

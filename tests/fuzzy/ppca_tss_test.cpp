@@ -47,7 +47,7 @@ TEST_CASE("PPCA-TSS finds the regimes and describes them") {
   CHECK(result.beta(1e200).sum() == Approx(1));
 }
 
-TEST_CASE("PPCA-TSS is not blind with many sensors") {
+TEST_CASE("PPCA-TSS is not blind with many sensors", "[large]") {
   CHECK(hits(run(regime_series(1, {.sensors = 50}), {.components = 2, .final_iterations = 3}).borders(),
              Plant{}.borders()) == 4);
 }

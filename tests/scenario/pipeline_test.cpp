@@ -70,7 +70,7 @@ TEST_CASE("The defaults tell known agents apart and reject unknown ones") {
   CHECK(judge(database, draw_runs(lab, simulated::unknown_agents, 7)).unknown >= 0.95);
 }
 
-TEST_CASE("The defaults cope with onsets that vary") {
+TEST_CASE("The defaults cope with onsets that vary", "[large]") {
   CellExperiment lab(3, {.max_onset_shift = 40});
   const auto database = calibrate(draw_runs(lab, known_agents, 5), options);
   CHECK_THAT(database.features.name(), Says("onset"));

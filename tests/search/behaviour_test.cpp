@@ -94,7 +94,7 @@ TEST_CASE("top-down makes the best single split each time") {
   CHECK(top_down(y, Linear{}, Count{2}).borders() == optimal(y, Linear{}, Count{2}).borders());
 }
 
-TEST_CASE("default bottom-up is within 1% of the optimum") {
+TEST_CASE("default bottom-up is within 1% of the optimum", "[large]") {
   const Shape shape = GENERATE(Shape::walk, Shape::jumps, Shape::kinks);
   const auto [rows, count, draws] = GENERATE(table<Index, Index, int>({{800, 8, 30}, {12'000, 20, 4}}));
   double excess = 0;
@@ -145,7 +145,7 @@ TEST_CASE("offsets, earlier steps and epoch times move no border") {
   check(Mean<Likelihood>{});
 }
 
-TEST_CASE("ten million rows on a steep line keep their one small jump") {
+TEST_CASE("ten million rows on a steep line keep their one small jump", "[large]") {
   Random random(1);
   Eigen::VectorXd y(10'000'000);
   for (Index row = 0; row < y.size(); ++row)

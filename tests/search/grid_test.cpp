@@ -97,7 +97,7 @@ TEST_CASE("bundled starts lose nothing on long segments") {
   check(x, Mean<Likelihood>{}, penalty, min_size + 2);
 }
 
-TEST_CASE("the exact mean equals the textbook recursion over thousands of changes") {
+TEST_CASE("the exact mean equals the textbook recursion over thousands of changes", "[large]") {
   Random random(GENERATE(1, 2));
   const Shape shape = GENERATE(Shape::walk, Shape::steps);
   const Eigen::VectorXd y = signal(shape, 20'000, 60, random);
