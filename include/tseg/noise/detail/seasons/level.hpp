@@ -1,0 +1,89 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include <tseg/core/index.hpp>
+#include <tseg/numeric/detail/interpolate.hpp>
+#include <tseg/numeric/detail/quantile.hpp>
+
+// The level beneath a season: a running average over whole cycles, taken in five blocks of rows.
+namespace tseg::detail::seasonal {
+
+enum class Average {
+  mean,    ///< Cancels the season that is still in the values, but smears a shift over a cycle.
+  median,  ///< Follows shifts, but on a steep trend it follows the season too.
+};
+
+struct LevelPoint {
+  double time, value;
+};
+
+/// The centres of `count` blocks of nearly equal length.
+inline std::vector<LevelPoint> block_means(std::span<const double> times, std::span<const double> values,
+                                           Index count) {
+  std::vector<LevelPoint> blocks(static_cast<std::size_t>(count));
+  const double rows = static_cast<double>(times.size()) / static_cast<double>(count);
+  Index begin = 0;
+  for (Index k = 0; k < count; ++k) {
+    const auto end = static_cast<Index>(static_cast<double>(k + 1) * rows + 0.25);
+    LevelPoint sum{};
+    for (Index i = begin; i < end; ++i) {
+      sum.time += times[i];
+      sum.value += values[i];
+    }
+    const double share = 1 / static_cast<double>(end - begin);
+    blocks[k] = {sum.time * share, sum.value * share};
+    begin = end;
+  }
+  return blocks;
+}
+
+/// The average of the five blocks around each one. The two at each end follow Tukey's end rule: the median of
+/// the block, the nearest average, and the line through two averages.
+inline std::vector<LevelPoint> running_average(const std::vector<LevelPoint>& blocks, Average average) {
+  std::vector<LevelPoint> level = blocks;
+  const Index last = std::ssize(blocks) - 1;
+  for (Index k = 2; k <= last - 2; ++k) {
+    const auto at = [&](Index offset) { return blocks[k + offset].value; };
+    level[k].value = average == Average::mean ? (at(-2) + at(-1) + at(0) + at(1) + at(2)) / 5
+                                              : median_of(at(-2), at(-1), at(0), at(1), at(2));
+  }
+  const auto extend = [&](Index k, LevelPoint near, LevelPoint far) {
+    const double line = on_line(blocks[k].time, near.time, near.value, far.time, far.value);
+    level[k].value = average == Average::mean ? line : median_of(blocks[k].value, near.value, line);
+  };
+  const Index baseline = std::min<Index>(5, last - 4);
+  for (const Index k : {0, 1}) {
+    extend(k, level[2], level[2 + baseline]);
+    extend(last - k, level[last - 2], level[last - 2 - baseline]);
+  }
+  return level;
+}
+
+/// Subtracts the level, which runs in lines from block to block.
+inline void subtract_level(std::span<const double> times, std::span<double> values, double rows_per_cycle,
+                           Average average) {
+  constexpr double fewest_rows = 10;  // two in a block
+  const double window = rows_per_cycle * std::ceil(fewest_rows / rows_per_cycle);
+  const Index count = std::lround(5 * static_cast<double>(times.size()) / window);
+  if (count < 5) {
+    const double mean = block_means(times, values, 1)[0].value;
+    for (double& value : values) value -= mean;
+    return;
+  }
+  const std::vector<LevelPoint> level = running_average(block_means(times, values, count), average);
+  std::size_t i = 0;
+  for (Index k = 1; k < count; ++k) {
+    const LevelPoint from = level[k - 1], to = level[k];
+    const double slope = to.time > from.time ? (to.value - from.value) / (to.time - from.time) : 0;
+    const double until = k + 1 < count ? to.time : infinity;
+    for (; i < times.size() && times[i] <= until; ++i)
+      values[i] -= from.value + slope * (times[i] - from.time);
+  }
+}
+
+}  // namespace tseg::detail::seasonal

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+#include <vector>
+
+#include <tseg/noise/detail/seasons/spectrum.hpp>
+#include <tseg/noise/detail/seasons/tuning.hpp>
+#include <tseg/numeric/detail/quantile.hpp>
+
+// Lines in a spectrum, and how unlikely noise is to give them.
+namespace tseg::detail::seasonal {
+
+struct Peak {
+  Index spectrum, bin;
+  double period;
+  double amplitude;  ///< In the values, up to a factor that all peaks share.
+  double chance;     ///< That noise gives this power at one given frequency.
+};
+
+/// How many independent frequencies on each side of a bin measure its noise. Low ones get fewer, as the
+/// spectrum is steep there.
+inline double reach_at(const Spectrum& spectrum, Index bin, const Tuning& tuning) {
+  return std::clamp(static_cast<double>(bin) / spectrum.bins_per_cycle(), tuning.neighbours / 3,
+                    tuning.neighbours);
+}
+
+/// The chance that noise like that around the bin gives `power`. The powers of noise are exponential, so one
+/// exceeds x times the k-th smallest of m others with chance ∏ (m - i) / (m - i + x) over i < k.
+inline double chance_of(double power, const Spectrum& spectrum, Index bin, const Tuning& tuning) {
+  if (!(power > 0)) return 1;
+  const double spacing = spectrum.bins_per_cycle();
+  const auto reach = static_cast<Index>(reach_at(spectrum, bin, tuning));
+  std::vector<double> around;
+  around.reserve(static_cast<std::size_t>(2 * reach));
+  for (Index distance = 2; distance < reach + 2; ++distance) {
+    const auto offset = static_cast<Index>(static_cast<double>(distance) * spacing);
+    if (static_cast<double>(bin - offset) >= spacing / 2) around.push_back(spectrum.power[bin - offset]);
+    if (bin + offset <= spectrum.last_bin()) around.push_back(spectrum.power[bin + offset]);
+  }
+  if (around.empty()) return 1;
+  const Index count = std::ssize(around);
+  const double ratio = power / order_statistic(around, count / 2);
+  double chance = 1;
+  for (Index i = 0; i <= count / 2; ++i) chance /= 1 + ratio / static_cast<double>(count - i);
+  return chance;
+}
+
+/// Appends the local maxima that have over three times the mean power around them.
+inline void add_peaks(const Spectrum& spectrum, Index index, const Tuning& tuning, std::vector<Peak>& peaks) {
+  const std::vector<double>& power = spectrum.power;
+  const Index last = spectrum.last_bin();
+  const double spacing = spectrum.bins_per_cycle();
+  std::vector<double> total(power.size() + 1);
+  std::partial_sum(power.begin(), power.end(), total.begin() + 1);
+  const auto lowest = std::max<Index>(1, static_cast<Index>(tuning.fewest_cycles * spacing));
+  const auto highest =
+      std::min<Index>(last, std::lround(spacing * spectrum.duration() / spectrum.shortest_period));
+  for (Index bin = lowest; bin <= highest; ++bin) {
+    const double before = power[bin - 1];
+    const double after = power[bin < last ? bin + 1 : bin - 1];
+    if (power[bin] <= std::max(before, after)) continue;
+    const auto reach = static_cast<Index>(reach_at(spectrum, bin, tuning) * spacing);
+    const Span around{std::max<Index>(1, bin - reach), std::min(last, bin + reach) + 1};
+    const double others = total[around.end] - total[around.begin] - before - power[bin] - after;
+    if (power[bin] * static_cast<double>(length(around) - 3) <= 4 * others) continue;
+    // The top of the parabola through three amplitudes.
+    const double left = std::sqrt(before), top = std::sqrt(power[bin]), right = std::sqrt(after);
+    const double shift = (right - left) / (2 * (2 * top - left - right));
+    const double cells = 2 * static_cast<double>(last) / (static_cast<double>(bin) + shift);
+    const double response = spectrum.steps * std::sin(std::numbers::pi / cells);
+    peaks.push_back(
+        {index, bin, cells * spectrum.cell, top / response, chance_of(power[bin], spectrum, bin, tuning)});
+  }
+}
+
+}  // namespace tseg::detail::seasonal

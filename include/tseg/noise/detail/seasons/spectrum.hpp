@@ -1,0 +1,146 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <complex>
+#include <span>
+#include <vector>
+
+#include <tseg/noise/detail/seasons/fourier.hpp>
+#include <tseg/noise/detail/seasons/samples.hpp>
+#include <tseg/noise/detail/seasons/tuning.hpp>
+#include <tseg/noise/detail/steps.hpp>
+#include <tseg/numeric/detail/interpolate.hpp>
+#include <tseg/numeric/detail/quantile.hpp>
+
+// Periodograms of the steps between cells of an even grid in time. Among steps a trend is a constant, and a
+// change of level is one outlier, which is clipped.
+namespace tseg::detail::seasonal {
+
+/// Fewer cells than this have no spectrum.
+inline constexpr Index fewest_cells = 12;
+
+struct Spectrum {
+  std::vector<double> power;  ///< By bin, from frequency 0 to half the rate of the cells.
+  double cell;                ///< The time between cells.
+  double steps;               ///< How many were transformed.
+  double shortest_period;     ///< Shorter ones are left to finer grids.
+
+  Index last_bin() const { return std::ssize(power) - 1; }
+  double duration() const { return steps * cell; }
+  /// The bins between two independent frequencies, which are one cycle in the duration apart.
+  double bins_per_cycle() const { return 2 * static_cast<double>(last_bin()) / steps; }
+};
+
+/// Values at even intervals.
+struct Grid {
+  std::vector<double> values;
+  double cell;
+  Index middle;  ///< The cell of the middle row.
+};
+
+/// The mean of the rows in each cell, with lines across empty cells. It leaves out rows so far from the
+/// middle one that the grid would be nearly empty.
+inline Grid even_grid(const Samples& samples) {
+  constexpr double most_cells_per_row = 8;
+  const Span rows =
+      samples.around_middle(most_cells_per_row / 2 * static_cast<double>(samples.size()) * samples.step);
+  const double first = samples.times[rows.begin];
+  const double rate = 1 / samples.step;
+  const auto cell_of = [&](double time) { return static_cast<Index>((time - first) * rate + (0.5 - 1e-6)); };
+  Grid grid{{}, samples.step, cell_of(0)};
+  grid.values.resize(static_cast<std::size_t>(cell_of(samples.times[rows.end - 1]) + 1));
+  Index last = 0;
+  double count = 0;
+  for (Index i = rows.begin; i < rows.end; ++i) {
+    const Index cell = cell_of(samples.times[i]);
+    const double value = samples.values[i];
+    count = cell == last ? count + 1 : 1;
+    grid.values[cell] = count == 1 ? value : std::lerp(grid.values[cell], value, 1 / count);
+    for (Index empty = last + 1; empty < cell; ++empty) {
+      grid.values[empty] = on_line(static_cast<double>(empty), static_cast<double>(last), grid.values[last],
+                                   static_cast<double>(cell), value);
+    }
+    last = cell;
+  }
+  return grid;
+}
+
+/// Replaces each five cells by their mean, once they are within `limit` of their median.
+inline void coarsen(Grid& grid, double limit) {
+  const std::size_t size = grid.values.size() / 5;
+  for (std::size_t i = 0; i < size; ++i) {
+    const std::span five(grid.values.data() + 5 * i, 5);
+    const double median = median_of(five[0], five[1], five[2], five[3], five[4]);
+    double sum = 0;
+    for (const double value : five) sum += std::clamp(value - median, -limit, limit);
+    grid.values[i] = median + sum / 5;
+  }
+  grid.values.resize(size);
+  grid.cell *= 5;
+  grid.middle /= 5;
+}
+
+/// The steps of a bounded stretch around the middle, less their median.
+inline std::vector<double> central_steps(const Grid& grid) {
+  constexpr Index most = 21'000;
+  const Index available = std::ssize(grid.values) - 1;
+  const Index count = std::min(available, most);
+  const Index first = std::clamp<Index>(grid.middle - count / 2, 0, available - count);
+  std::vector<double> steps(static_cast<std::size_t>(count));
+  for (Index i = 0; i < count; ++i) steps[i] = grid.values[first + i + 1] - grid.values[first + i];
+  const Subsample rows({0, count}, 31);
+  std::vector<double> sample(static_cast<std::size_t>(rows.size()));
+  for (Index i = 0; i < rows.size(); ++i) sample[i] = steps[rows[i]];
+  const double median = quantile(sample, 0.5);
+  for (double& step : steps) step -= median;
+  return steps;
+}
+
+/// The power of the steps, clipped to ±`limit`. Tapered ends keep the first and last value from leaking into
+/// the low frequencies, and padding by a half or more keeps a peak from falling between two bins.
+template <class Real>
+std::vector<double> periodogram(std::vector<double> steps, double limit, Fourier<Real>& fourier) {
+  double mean = 0;
+  for (double& step : steps) {
+    step = std::clamp(step, -limit, limit);
+    mean += step;
+  }
+  mean /= static_cast<double>(steps.size());
+  for (double& step : steps) step -= mean;
+  const std::size_t edge = steps.size() / 16;
+  for (std::size_t i = 0; i < edge; ++i) {
+    const double share = (static_cast<double>(i) + 0.5) / static_cast<double>(edge);
+    steps[i] *= share;
+    steps[steps.size() - 1 - i] *= share;
+  }
+  const std::size_t padded = steps.size() * 3 / 2;
+  steps.resize(std::min(std::bit_ceil(padded), 3 * std::bit_ceil((padded + 2) / 3)));
+  const auto spectrum = fourier.forward(steps);
+  steps.resize(spectrum.size());
+  for (std::size_t bin = 0; bin < spectrum.size(); ++bin) steps[bin] = std::norm(spectrum[bin]);
+  return steps;
+}
+
+/// A spectrum for each of ever coarser grids. A coarse one reaches further, and spikes and small shifts
+/// disturb it less.
+template <class Real>
+std::vector<Spectrum> spectra_of(const Samples& samples, const Tuning& tuning, Fourier<Real>& fourier) {
+  constexpr double unaliased_cells = 8;  // a longer period gets under 1/6 of a short one's amplitude
+  std::vector<Spectrum> spectra;
+  Grid grid = even_grid(samples);
+  for (double shortest = 2; std::ssize(grid.values) >= fewest_cells; shortest = unaliased_cells) {
+    std::vector<double> steps = central_steps(grid);
+    const auto count = static_cast<double>(steps.size());
+    const double typical = upper_quartile(std::ssize(steps), [&](Index i) { return std::abs(steps[i]); });
+    const double limit = tuning.clip * std::max(typical, quartile_of_steps * std::sqrt(samples.floor));
+    spectra.push_back(
+        {periodogram(std::move(steps), limit, fourier), grid.cell, count, shortest * grid.cell});
+    if (count < 5 * unaliased_cells * tuning.fewest_cycles) break;
+    coarsen(grid, limit);
+  }
+  return spectra;
+}
+
+}  // namespace tseg::detail::seasonal
