@@ -28,6 +28,20 @@ struct Folded {
   }
 };
 
+/// The slope of the shape at each bin, per cycle. It is taken over a bin or 1/64 of a cycle on each side, so
+/// that ripples of noise do not rule it.
+inline std::vector<double> slopes_of(const Season& season, Index bins) {
+  const double reach = std::clamp(1 / static_cast<double>(bins), 1.0 / 64, 1.0 / 16);
+  std::vector<double> slopes(static_cast<std::size_t>(bins));
+  for (Index b = 0; b < bins && !season.exact_period; ++b) {
+    const double phase = static_cast<double>(b) / static_cast<double>(bins);
+    const double rise =
+        read_table(season.shape, phase_of(phase + reach)) - read_table(season.shape, phase_of(phase - reach));
+    slopes[b] = rise / (2 * reach);
+  }
+  return slopes;
+}
+
 /// A residual e has the Cauchy weight 1 / (1 + (e / scale)²). Outliers fade, yet a bin whose rows all lie far
 /// out still moves all the way.
 inline Folded fold(std::span<const double> times, std::span<const double> residuals, const Season& season,
@@ -36,6 +50,7 @@ inline Folded fold(std::span<const double> times, std::span<const double> residu
     double weight, sum;
   };
   std::vector<Bin> sums(static_cast<std::size_t>(bins));
+  const std::vector<double> slopes = slopes_of(season, bins);
   const double frequency = 1 / season.period;
   const double scale_squared = scale * scale;
   double squares = 0, pull_squares = 0, pull_products = 0, last_pull = 0, gradient = 0, curvature = 0;
@@ -45,14 +60,14 @@ inline Folded fold(std::span<const double> times, std::span<const double> residu
     const auto nearest = static_cast<Index>(phase * static_cast<double>(bins) + (0.5 - 1e-6));
     const double weight = scale_squared / (scale_squared + residuals[i] * residuals[i]);
     const double pull = weight * residuals[i];
-    Bin& bin = sums[nearest == bins ? 0 : nearest];
-    bin.weight += weight;
-    bin.sum += pull;
+    const Index bin = nearest == bins ? 0 : nearest;
+    sums[bin].weight += weight;
+    sums[bin].sum += pull;
     squares += pull * residuals[i];
     pull_squares += pull * pull;
     pull_products += pull * last_pull;
     last_pull = pull;
-    const double sensitivity = read_table(season.shape, phase).slope * (elapsed * frequency);
+    const double sensitivity = slopes[bin] * (elapsed * frequency);
     gradient += pull * sensitivity;
     curvature += weight * sensitivity * sensitivity;
   }

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <span>
 #include <vector>
 
 #include <tseg/core/index.hpp>
+#include <tseg/noise/detail/seasons/samples.hpp>
 #include <tseg/numeric/detail/interpolate.hpp>
 #include <tseg/numeric/detail/quantile.hpp>
 
@@ -14,8 +14,8 @@
 namespace tseg::detail::seasonal {
 
 enum class Average {
-  mean,    ///< Cancels the season that is still in the values, but smears a shift over a cycle.
-  median,  ///< Follows shifts, but on a steep trend it follows the season too.
+  mean,    ///< Cancels the season that is still in the values. Beside rare large shifts it is the median.
+  median,  ///< Follows many shifts, but on a steep trend it follows the season too.
 };
 
 struct LevelPoint {
@@ -42,19 +42,28 @@ inline std::vector<LevelPoint> block_means(std::span<const double> times, std::s
   return blocks;
 }
 
-/// The average of the five blocks around each one. The two at each end follow Tukey's end rule: the median of
-/// the block, the nearest average, and the line through two averages.
-inline std::vector<LevelPoint> running_average(const std::vector<LevelPoint>& blocks, Average average) {
+/// The average of the five blocks around each one. A mean gives way to the median where they differ by over
+/// 2 · `clip` times their median difference. The two blocks at each end follow Tukey's end rule:
+/// the median of the block, the nearest average, and the line through two averages.
+inline std::vector<LevelPoint> running_average(const std::vector<LevelPoint>& blocks, Average average,
+                                               double clip) {
   std::vector<LevelPoint> level = blocks;
   const Index last = std::ssize(blocks) - 1;
-  for (Index k = 2; k <= last - 2; ++k) {
-    const auto at = [&](Index offset) { return blocks[k + offset].value; };
-    level[k].value = average == Average::mean ? (at(-2) + at(-1) + at(0) + at(1) + at(2)) / 5
-                                              : median_of(at(-2), at(-1), at(0), at(1), at(2));
+  const auto at = [&](Index k) { return blocks[k].value; };
+  for (Index k = 2; k <= last - 2; ++k)
+    level[k].value = median_of(at(k - 2), at(k - 1), at(k), at(k + 1), at(k + 2));
+  double limit = 0;
+  if (average == Average::mean) {
+    const auto excess = [&](Index k) {
+      return (at(k - 2) + at(k - 1) + at(k) + at(k + 1) + at(k + 2)) / 5 - level[k].value;
+    };
+    limit = 2 * clip * sampled_quantile<31>(last - 3, 0.5, [&](Index k) { return std::abs(excess(k + 2)); });
+    for (Index k = 2; k <= last - 2; ++k) level[k].value += std::abs(excess(k)) <= limit ? excess(k) : 0;
   }
   const auto extend = [&](Index k, LevelPoint near, LevelPoint far) {
     const double line = on_line(blocks[k].time, near.time, near.value, far.time, far.value);
-    level[k].value = average == Average::mean ? line : median_of(blocks[k].value, near.value, line);
+    const double median = median_of(at(k), near.value, line);
+    level[k].value = std::abs(line - median) <= limit ? line : median;
   };
   const Index baseline = std::min<Index>(5, last - 4);
   for (const Index k : {0, 1}) {
@@ -66,7 +75,7 @@ inline std::vector<LevelPoint> running_average(const std::vector<LevelPoint>& bl
 
 /// Subtracts the level, which runs in lines from block to block.
 inline void subtract_level(std::span<const double> times, std::span<double> values, double rows_per_cycle,
-                           Average average) {
+                           Average average, double clip) {
   constexpr double fewest_rows = 10;  // two in a block
   const double window = rows_per_cycle * std::ceil(fewest_rows / rows_per_cycle);
   const Index count = std::lround(5 * static_cast<double>(times.size()) / window);
@@ -75,7 +84,7 @@ inline void subtract_level(std::span<const double> times, std::span<double> valu
     for (double& value : values) value -= mean;
     return;
   }
-  const std::vector<LevelPoint> level = running_average(block_means(times, values, count), average);
+  const std::vector<LevelPoint> level = running_average(block_means(times, values, count), average, clip);
   std::size_t i = 0;
   for (Index k = 1; k < count; ++k) {
     const LevelPoint from = level[k - 1], to = level[k];

@@ -29,27 +29,41 @@ inline double reach_at(const Spectrum& spectrum, Index bin, const Tuning& tuning
 
 /// The chance that noise like that around the bin gives `power`. The powers of noise are exponential, so one
 /// exceeds x times the k-th smallest of m others with chance ∏ (m - i) / (m - i + x) over i < k.
+///
+/// The spectrum of steps is flat for a random walk and rises as sin² for white noise. The median of the
+/// neighbours is taken under both, and the larger one holds.
 inline double chance_of(double power, const Spectrum& spectrum, Index bin, const Tuning& tuning) {
   if (!(power > 0)) return 1;
   const double spacing = spectrum.bins_per_cycle();
   const auto reach = static_cast<Index>(reach_at(spectrum, bin, tuning));
-  std::vector<double> around;
-  around.reserve(static_cast<std::size_t>(2 * reach));
+  const auto rise = [&](Index at) {
+    const double x = static_cast<double>(at) / static_cast<double>(spectrum.last_bin());
+    return x * x * (3 - 2 * x);  // close to sin²(πx/2)
+  };
+  std::vector<double> flat, rising;
+  flat.reserve(static_cast<std::size_t>(2 * reach));
+  rising.reserve(flat.capacity());
   for (Index distance = 2; distance < reach + 2; ++distance) {
     const auto offset = static_cast<Index>(static_cast<double>(distance) * spacing);
-    if (static_cast<double>(bin - offset) >= spacing / 2) around.push_back(spectrum.power[bin - offset]);
-    if (bin + offset <= spectrum.last_bin()) around.push_back(spectrum.power[bin + offset]);
+    for (const Index at : {bin - offset, bin + offset}) {
+      if (static_cast<double>(at) < spacing / 2 || at > spectrum.last_bin()) continue;
+      flat.push_back(spectrum.power[at]);
+      rising.push_back(spectrum.power[at] / rise(at));
+    }
   }
-  if (around.empty()) return 1;
-  const Index count = std::ssize(around);
-  const double ratio = power / order_statistic(around, count / 2);
-  double chance = 1;
-  for (Index i = 0; i <= count / 2; ++i) chance /= 1 + ratio / static_cast<double>(count - i);
-  return chance;
+  if (flat.empty()) return 1;
+  const Index count = std::ssize(flat);
+  const double noise =
+      std::max(order_statistic(flat, count / 2), order_statistic(rising, count / 2) * rise(bin));
+  const double ratio = power / noise;
+  double odds = 1;
+  for (Index i = 0; i <= count / 2; ++i) odds *= 1 + ratio / static_cast<double>(count - i);
+  return 1 / odds;
 }
 
-/// Appends the local maxima that have over three times the mean power around them.
+/// Appends the local maxima that have over four times the mean power around them.
 inline void add_peaks(const Spectrum& spectrum, Index index, const Tuning& tuning, std::vector<Peak>& peaks) {
+  if (spectrum.is_copy) return;
   const std::vector<double>& power = spectrum.power;
   const Index last = spectrum.last_bin();
   const double spacing = spectrum.bins_per_cycle();

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -13,10 +15,19 @@
 
 namespace tseg::detail::seasonal {
 
+/// A quantile of `value(i)` for i below `count`, from at most `Most` of them. There must be one.
+template <Index Most>
+double sampled_quantile(Index count, double share, const auto& value) {
+  const Subsample rows({0, count}, Most);
+  std::array<double, Most> sample;
+  for (Index i = 0; i < rows.size(); ++i) sample[i] = value(rows[i]);
+  return quantile(std::span(sample).first(rows.size()), share);
+}
+
 /// The mean of the intervals that are within half of the median one, so that calendar months and rounded
 /// stamps give their true rate. Tied stamps are passed over; 0 if all are tied.
 inline double sampling_step(std::span<const double> times) {
-  const Subsample rows({1, std::ssize(times)}, 256);
+  const Subsample rows({1, std::ssize(times)}, 63);
   std::vector<double> intervals;
   intervals.reserve(static_cast<std::size_t>(rows.size()));
   for (Index i = 0; i < rows.size(); ++i) {
@@ -72,6 +83,13 @@ struct Samples {
   Span around_middle(double reach) const {
     return {std::ranges::lower_bound(times, -reach) - times.begin(),
             std::ranges::upper_bound(times, reach) - times.begin()};
+  }
+
+  /// The whole number of steps that is nearest to the rows' mean time. A change of period that keeps the
+  /// phase there hardly moves the best shape.
+  double centre_of(Span rows) const {
+    const double sum = std::reduce(times.begin() + rows.begin, times.begin() + rows.end);
+    return std::round(sum / static_cast<double>(length(rows)) / step) * step;
   }
 
   /// Adds a multiple of a season that is in these units.

@@ -45,6 +45,8 @@ class SeasonSearch {
     double period;
     bool on_calendar;
     double rivals;  ///< The frequencies at which a peak would have served as well.
+
+    double chance() const { return peak.chance * rivals; }
   };
 
   double longest_period() const { return samples_.duration() / tuning_.fewest_cycles; }
@@ -64,73 +66,98 @@ class SeasonSearch {
       return std::abs(1 / period - 1 / candidate.period) * duration < 1;
     };
     const auto is_parent = [&](const Season& season) {
-      const double band = std::min(tuning_.fewest_cycles, duration / season.period / 8);
-      return candidate.on_calendar
-                 ? candidate.period == season.period
-                 : drift_from(season.period, candidate.period, duration) < std::max(band, 1.0);
+      const double band = std::clamp(duration / season.period / 8, 1.0, tuning_.fewest_cycles);
+      if (candidate.on_calendar) return candidate.period == season.period;
+      return harmonic_of(season.period, candidate.period) <= highest_harmonic &&
+             drift_from(season.period, candidate.period, duration) < band;
     };
     return std::ranges::any_of(failures_, has_failed) || std::ranges::any_of(seasons_, is_parent);
   }
 
-  /// Of the peaks with half the amplitude of the highest, the first of the calendar, or else the longest,
-  /// since the others may be its harmonics.
-  std::optional<Candidate> best_candidate() const {
+  /// The peaks that are worth a fit and have half the amplitude of the highest such.
+  std::vector<Candidate> strong_candidates() const {
     std::vector<Peak> peaks;
     for (Index i = 0; i < std::ssize(spectra_); ++i) add_peaks(spectra_[i], i, tuning_, peaks);
     std::vector<Candidate> candidates;
     double highest = 0;
     for (const Peak& peak : peaks) {
       const Candidate candidate = candidate_at(peak);
-      if (peak.chance * candidate.rivals > tuning_.trial_chance) continue;
+      if (candidate.chance() > tuning_.trial_chance) continue;
       if (candidate.period > longest_period() || is_spent(candidate)) continue;
       candidates.push_back(candidate);
       highest = std::max(highest, peak.amplitude);
     }
     std::erase_if(candidates, [&](const Candidate& weak) { return weak.peak.amplitude < highest / 2; });
+    return candidates;
+  }
+
+  /// The clearest peak, and one of the calendar before any other. Its period is lengthened to that of the
+  /// lowest strong peak of which it is a harmonic.
+  std::optional<Candidate> best_candidate() const {
+    const std::vector<Candidate> candidates = strong_candidates();
     if (candidates.empty()) return {};
-    const Candidate first = std::ranges::max(candidates, {}, [](const Candidate& candidate) {
-      return std::pair(candidate.on_calendar, candidate.on_calendar ? -candidate.period : candidate.period);
-    });
-    // Several grids may show that period. The clearest peak speaks for it.
-    const double duration = spectra_[first.peak.spectrum].duration();
-    std::erase_if(candidates, [&](const Candidate& other) {
-      return std::abs(1 / other.period - 1 / first.period) * duration > 0.5;
-    });
-    return std::ranges::min(candidates, {},
-                            [](const Candidate& one) { return one.peak.chance * one.rivals; });
+    Candidate best = std::ranges::min(
+        candidates, {}, [](const Candidate& one) { return std::pair(!one.on_calendar, one.chance()); });
+    if (best.on_calendar) return best;
+    // A long outage splits a line into fringes, of which the true one is the highest.
+    const Peak clearest = best.peak;
+    for (const Candidate& other : candidates) {
+      const double cycles_apart =
+          std::abs(1 / other.period - 1 / clearest.period) * spectra_[clearest.spectrum].duration();
+      if (cycles_apart < tuning_.fewest_cycles && other.peak.spectrum == clearest.spectrum &&
+          other.peak.amplitude > best.peak.amplitude)
+        best = other;
+    }
+    for (const Candidate& other : candidates) {
+      const double harmonic = harmonic_of(other.period, best.peak.period);
+      const double drift =
+          drift_from(other.period, best.peak.period, spectra_[other.peak.spectrum].duration());
+      if (harmonic <= 6 && drift < 0.2 * harmonic)
+        best.period = std::max(best.period, harmonic * best.peak.period);
+    }
+    return best;
   }
 
   /// The season near the candidate's period, unless rounding explains it.
   std::optional<Season> fit(const Candidate& candidate) {
     constexpr double growth = 4;
-    const Span all{0, samples_.size()};
     Season season{.period = candidate.period, .exact_period = candidate.on_calendar};
     // The period is good for the stretch that its spectrum saw, and each fit makes it good for a longer one.
-    for (double reach = spectra_[candidate.peak.spectrum].duration();; reach *= growth) {
-      const Span rows = samples_.around_middle(reach);
-      const FitQuality quality = fitter_.fit(season, rows, Average::mean);
-      if (season.range() == 0) return {};
-      if (length(rows) < length(all)) continue;
-      if (!season.exact_period) snap(season, quality.period_error);
-      break;
+    double reach = spectra_[candidate.peak.spectrum].duration();
+    Span rows = samples_.around_middle(reach);
+    season.origin = samples_.centre_of(rows);
+    fitter_.fit(season, rows, Average::mean);
+    FitQuality quality = fitter_.fit(season, rows, Average::median);
+    while (length(rows) < samples_.size()) {
+      reach *= growth;
+      rows = samples_.around_middle(reach);
+      quality = fitter_.fit(season, rows, Average::median);
     }
-    const FitQuality quality = fitter_.fit(season, all, Average::median);
-    if (quality.variance < tuning_.rounding_margin * std::max(samples_.floor, leftover_variance())) return {};
-    return season;
+    const double least_variance = tuning_.rounding_margin * std::max(samples_.floor, leftover_variance());
+    if (season.range() == 0 || quality.season_variance + quality.noise_variance < least_variance) return {};
+    return season.exact_period ? season : snapped(std::move(season), quality);
   }
 
-  void snap(Season& season, double period_error) {
-    constexpr double unseen_drift = 1e-3;  // in cycles, over the whole series
-    const double tolerance =
-        std::max(tuning_.snap_errors * period_error, unseen_drift * season.period / samples_.duration());
-    const auto period = simpler_period(season.period, tolerance, seasons_, samples_.step, longest_period());
-    if (!period) return;
-    const bool is_overtone = harmonic_of(*period, season.period) > 1;
-    season.period = *period;
-    season.exact_period = true;
-    if (!is_overtone) return;
-    season.shape = {0};
-    fitter_.fit(season, {0, samples_.size()}, Average::mean);
+  /// The season at a simpler period, if there is one within the error of its own. That error is unreliable
+  /// for a shape with jumps, which also takes a period a little further off if it fits no worse.
+  Season snapped(Season season, const FitQuality& quality) {
+    constexpr double unseen_drift = 1e-3, widest_drift = 0.25;  // in cycles, over the whole series
+    const double cycles = samples_.duration() / season.period;
+    const auto within = [&](double tolerance) {
+      return simpler_period(season.period, tolerance, seasons_, samples_.step, longest_period());
+    };
+    const auto close = within(std::max(tuning_.snap_errors * quality.period_error, unseen_drift / cycles));
+    const auto period = close || !season.angular ? close : within(widest_drift / cycles);
+    if (!period) return season;
+    const Span all{0, samples_.size()};
+    Season simpler{.period = *period, .origin = season.origin, .exact_period = true};
+    if (close && harmonic_of(*period, season.period) == 1) {
+      simpler.shape = season.shape;
+    } else {
+      fitter_.fit(simpler, all, Average::mean);
+    }
+    const FitQuality simpler_quality = fitter_.fit(simpler, all, Average::median);
+    return close || simpler_quality.noise_variance <= quality.noise_variance ? simpler : season;
   }
 
   /// What the seasons so far may leave behind even in a series without noise: 1% of their range, squared.

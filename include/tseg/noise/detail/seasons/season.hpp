@@ -28,18 +28,13 @@ inline double phase_of(double cycles) {
   return part < 0 ? part + 1 : part;
 }
 
-/// A point of a cycle's table, which is read by linear interpolation.
-struct TableReading {
-  double value;
-  double slope;  ///< Per cycle.
-};
-
-inline TableReading read_table(const std::vector<double>& table, double phase) {
+/// The value at a phase of a cycle that is tabulated at even intervals, by linear interpolation.
+inline double read_table(const std::vector<double>& table, double phase) {
   const Index size = std::ssize(table);
   const double position = phase * static_cast<double>(size);
   const Index entry = std::min(static_cast<Index>(position), size - 1);
   const double rise = table[entry + 1 == size ? 0 : entry + 1] - table[entry];
-  return {table[entry] + (position - static_cast<double>(entry)) * rise, rise * static_cast<double>(size)};
+  return table[entry] + (position - static_cast<double>(entry)) * rise;
 }
 
 }  // namespace detail::seasonal
@@ -54,7 +49,7 @@ struct Season {
   bool exact_period = false;     ///< The period was stated or snapped, not estimated.
 
   double at(double time) const {
-    return detail::seasonal::read_table(shape, detail::seasonal::phase_of((time - origin) / period)).value;
+    return detail::seasonal::read_table(shape, detail::seasonal::phase_of((time - origin) / period));
   }
 
   /// From the lowest value to the highest.

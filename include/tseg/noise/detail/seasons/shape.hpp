@@ -33,7 +33,8 @@ inline Index phase_bins(const Season& season, double step, Index rows) {
 
 /// How well a season fits.
 struct FitQuality {
-  double variance;      ///< Of the season and its residuals together, about the level.
+  double season_variance;
+  double noise_variance;
   double period_error;  ///< The standard error of the period, as a share of it.
 };
 
@@ -69,8 +70,9 @@ class ShapeFitter {
     residuals_.resize(times.size());
     for (Index i = 0; i < length(rows); ++i)
       residuals_[i] = samples_.values[rows.begin + i] - season.at(times[i]);
-    subtract_level(times, residuals_, rows_per_cycle, average);
-    const double typical = upper_quartile(length(rows), [&](Index i) { return std::abs(residuals_[i]); });
+    subtract_level(times, residuals_, rows_per_cycle, average, tuning_.clip);
+    const double typical =
+        sampled_quantile<128>(length(rows), 0.75, [&](Index i) { return std::abs(residuals_[i]); });
     const double scale = tuning_.clip * std::max(typical, std::sqrt(samples_.floor));
     const Index bins = phase_bins(season, samples_.step, length(rows));
     const Folded folded = fold(times, residuals_, season, bins, scale);
@@ -91,7 +93,7 @@ class ShapeFitter {
       change += step * step * folded.frequency_weight / count;
     }
     const double noise = folded.variance * std::max(folded.colour(rows_per_cycle), 1.0);
-    return {{variance + folded.variance, std::sqrt(noise / folded.frequency_weight)},
+    return {{variance, folded.variance, std::sqrt(noise / folded.frequency_weight)},
             change <= std::max(season.parameters * folded.variance / count, negligible * variance)};
   }
 
@@ -109,7 +111,7 @@ class ShapeFitter {
     if (std::ssize(season.shape) == bins) return season.shape;
     std::vector<double> table(static_cast<std::size_t>(bins));
     for (Index b = 0; b < bins; ++b)
-      table[b] = read_table(season.shape, static_cast<double>(b) / static_cast<double>(bins)).value;
+      table[b] = read_table(season.shape, static_cast<double>(b) / static_cast<double>(bins));
     return table;
   }
 
@@ -121,22 +123,35 @@ class ShapeFitter {
     for (Index b = 0; b < bins; ++b) table[b] = (table[b] + folded.means[b]) / static_cast<double>(bins);
     auto harmonics = fourier_.forward(table);
     harmonics[0] = 0;
+    const auto noise = [&](Index h) {
+      return folded.white_power * folded.colour(rows_per_cycle / static_cast<double>(h));
+    };
+    season.angular = is_angular(harmonics, noise);
+    // Above half the sampling rate, a smooth shape has only aliases of its own harmonics.
+    const double highest = season.angular ? infinity : season.period / samples_.step / 2 + 0.25;
     season.parameters = season.exact_period ? 0 : 1;
-    double overtones = 0;
     for (Index h = 1; h < std::ssize(harmonics); ++h) {
-      const double noise = folded.white_power * folded.colour(rows_per_cycle / static_cast<double>(h));
+      const auto order = static_cast<double>(h);
       const double power = std::norm(harmonics[h]);
-      if (h >= 3 && h <= 8) overtones += power / (noise + 1e-4 * std::norm(harmonics[1]) + 1e-300) - 1;
-      const bool lacks_sine = 2 * h == bins;
-      if (power <= tuning_.harmonic_power * noise) {
+      const double excess = power - tuning_.harmonic_power * noise(h);
+      if (order > highest || excess <= 0 || excess <= std::log(order) * noise(h)) {
         harmonics[h] = 0;
         continue;
       }
+      const bool lacks_sine = 2 * h == bins;
       season.parameters += lacks_sine ? 1 : 2;
       if (lacks_sine && entries > bins) harmonics[h] /= 2;  // a longer table counts it twice
     }
-    season.angular = overtones > tuning_.angular_power;
     season.shape = fourier_.inverse(std::move(harmonics), entries);
+  }
+
+  /// Whether harmonics 3 to 8 stand out of their noise, and of 1% of the first one's amplitude.
+  bool is_angular(const std::vector<std::complex<Real>>& harmonics, const auto& noise) const {
+    const double least_noise = 1e-4 * std::norm(harmonics[1]) + 1e-300;
+    double excess = 0;
+    for (Index h = 3; h <= 8 && h < std::ssize(harmonics); ++h)
+      excess += std::norm(harmonics[h]) / std::max(noise(h), least_noise) - 1;
+    return excess > tuning_.angular_power;
   }
 
   const Samples& samples_;

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <complex>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -26,6 +27,7 @@ struct Spectrum {
   double cell;                ///< The time between cells.
   double steps;               ///< How many were transformed.
   double shortest_period;     ///< Shorter ones are left to finer grids.
+  bool is_copy = false;       ///< Of the one before it, as there were no outliers to tell them apart.
 
   Index last_bin() const { return std::ssize(power) - 1; }
   double duration() const { return steps * cell; }
@@ -82,32 +84,50 @@ inline void coarsen(Grid& grid, double limit) {
   grid.middle /= 5;
 }
 
-/// The steps of a bounded stretch around the middle, less their median.
-inline std::vector<double> central_steps(const Grid& grid) {
-  constexpr Index most = 21'000;
-  const Index available = std::ssize(grid.values) - 1;
-  const Index count = std::min(available, most);
-  const Index first = std::clamp<Index>(grid.middle - count / 2, 0, available - count);
-  std::vector<double> steps(static_cast<std::size_t>(count));
-  for (Index i = 0; i < count; ++i) steps[i] = grid.values[first + i + 1] - grid.values[first + i];
-  const Subsample rows({0, count}, 31);
-  std::vector<double> sample(static_cast<std::size_t>(rows.size()));
-  for (Index i = 0; i < rows.size(); ++i) sample[i] = steps[rows[i]];
-  const double median = quantile(sample, 0.5);
-  for (double& step : steps) step -= median;
-  return steps;
-}
+/// The steps of a bounded stretch of a grid around its middle.
+struct Steps {
+  std::vector<double> values;  ///< Less their median.
+  double limit;                ///< Larger ones are outliers.
+
+  Steps(const Grid& grid, double variance_floor, const Tuning& tuning) {
+    constexpr Index most = 21'000;
+    const Index available = std::ssize(grid.values) - 1;
+    const Index count = std::min(available, most);
+    const Index first = std::clamp<Index>(grid.middle - count / 2, 0, available - count);
+    values.resize(static_cast<std::size_t>(count));
+    for (Index i = 0; i < count; ++i) values[i] = grid.values[first + i + 1] - grid.values[first + i];
+    const double median = sampled_quantile<31>(count, 0.5, [&](Index i) { return values[i]; });
+    for (double& step : values) step -= median;
+    const double typical = sampled_quantile<128>(count, 0.75, [&](Index i) { return std::abs(values[i]); });
+    // The median counts, so that a sawtooth without noise keeps its jumps.
+    limit =
+        tuning.clip * std::max({typical, std::abs(median), quartile_of_steps * std::sqrt(variance_floor)});
+  }
+
+  /// An outlier and the opposite one after it become their mean, which takes a spike out and leaves a jump.
+  std::vector<double> without_spikes() const {
+    std::vector<double> steps = values;
+    for (std::size_t i = 1; i < steps.size(); ++i) {
+      const auto [fall, rise] = std::minmax(steps[i - 1], steps[i]);
+      if (fall < -limit && rise > limit) std::fill_n(&steps[i - 1], 2, (fall + rise) / 2);
+    }
+    return steps;
+  }
+
+  /// Outliers become 0, so that shifts do not hide a smooth season of few cycles.
+  std::vector<double> without_outliers() const {
+    std::vector<double> steps = values;
+    for (double& step : steps) step = std::abs(step) > limit ? 0 : step;
+    return steps;
+  }
+};
 
 /// The power of the steps, clipped to ±`limit`. Tapered ends keep the first and last value from leaking into
 /// the low frequencies, and padding by a half or more keeps a peak from falling between two bins.
 template <class Real>
 std::vector<double> periodogram(std::vector<double> steps, double limit, Fourier<Real>& fourier) {
-  double mean = 0;
-  for (double& step : steps) {
-    step = std::clamp(step, -limit, limit);
-    mean += step;
-  }
-  mean /= static_cast<double>(steps.size());
+  for (double& step : steps) step = std::clamp(step, -limit, limit);
+  const double mean = std::reduce(steps.begin(), steps.end()) / static_cast<double>(steps.size());
   for (double& step : steps) step -= mean;
   const std::size_t edge = steps.size() / 16;
   for (std::size_t i = 0; i < edge; ++i) {
@@ -123,22 +143,35 @@ std::vector<double> periodogram(std::vector<double> steps, double limit, Fourier
   return steps;
 }
 
-/// A spectrum for each of ever coarser grids. A coarse one reaches further, and spikes and small shifts
-/// disturb it less.
+/// Spectra for ever coarser grids, which reach further and are less disturbed by spikes and small shifts.
+/// Outliers may be a season's own jumps or may hide it, so a coarse grid gets a spectrum with them and one
+/// without. So does a series too short for a coarse grid. Which spectra there are depends only on the times.
 template <class Real>
 std::vector<Spectrum> spectra_of(const Samples& samples, const Tuning& tuning, Fourier<Real>& fourier) {
   constexpr double unaliased_cells = 8;  // a longer period gets under 1/6 of a short one's amplitude
   std::vector<Spectrum> spectra;
   Grid grid = even_grid(samples);
   for (double shortest = 2; std::ssize(grid.values) >= fewest_cells; shortest = unaliased_cells) {
-    std::vector<double> steps = central_steps(grid);
-    const auto count = static_cast<double>(steps.size());
-    const double typical = upper_quartile(std::ssize(steps), [&](Index i) { return std::abs(steps[i]); });
-    const double limit = tuning.clip * std::max(typical, quartile_of_steps * std::sqrt(samples.floor));
-    spectra.push_back(
-        {periodogram(std::move(steps), limit, fourier), grid.cell, count, shortest * grid.cell});
-    if (count < 5 * unaliased_cells * tuning.fewest_cycles) break;
-    coarsen(grid, limit);
+    const Steps steps(grid, samples.floor, tuning);
+    const auto count = static_cast<double>(steps.values.size());
+    const auto add = [&](std::vector<double> values) {
+      spectra.push_back(
+          {periodogram(std::move(values), steps.limit, fourier), grid.cell, count, shortest * grid.cell});
+    };
+    const bool is_coarse = grid.cell > samples.step;
+    const bool is_last = count < 5 * unaliased_cells * tuning.fewest_cycles;
+    add(steps.values);
+    if (is_coarse || is_last) {
+      std::vector<double> tamed = is_coarse ? steps.without_outliers() : steps.without_spikes();
+      if (tamed != steps.values) {
+        add(std::move(tamed));
+      } else {
+        spectra.push_back(spectra.back());
+        spectra.back().is_copy = true;
+      }
+    }
+    if (is_last) break;
+    coarsen(grid, steps.limit);
   }
   return spectra;
 }

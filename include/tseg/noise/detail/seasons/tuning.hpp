@@ -9,7 +9,7 @@ struct Tuning {
   double false_alarm = 0.001;    ///< It is kept if noise would give the power removed with this chance.
   double neighbours = 24;        ///< The most frequencies on each side that measure the noise at a peak.
   double clip = 3;               ///< In upper quartiles: steps are clipped here, and residuals count half.
-  double harmonic_power = 5;     ///< A harmonic is kept if it has this many times the power of its noise.
+  double harmonic_power = 4;     ///< Harmonic h is kept if its power over its noise exceeds this plus ln h.
   double angular_power = 9;      ///< The excess of harmonics 3 to 8 over their noise that shows corners.
   double snap_errors = 3;        ///< A period snaps to a simpler one within this many standard errors.
   double rounding_margin = 1.5;  ///< A season and its noise must have this many times the variance floor.
