@@ -73,7 +73,8 @@ inline std::vector<LevelPoint> running_average(const std::vector<LevelPoint>& bl
   return level;
 }
 
-/// Subtracts the level, which runs in lines from block to block.
+/// Subtracts the level, which runs in lines from block to block. Where it shifts by far more than blocks
+/// usually differ, each value is its own level, as the shift's row is not known.
 inline void subtract_level(std::span<const double> times, std::span<double> values, double rows_per_cycle,
                            Average average, double clip) {
   constexpr double fewest_rows = 10;  // two in a block
@@ -84,14 +85,18 @@ inline void subtract_level(std::span<const double> times, std::span<double> valu
     for (double& value : values) value -= mean;
     return;
   }
-  const std::vector<LevelPoint> level = running_average(block_means(times, values, count), average, clip);
+  const std::vector<LevelPoint> blocks = block_means(times, values, count);
+  const std::vector<LevelPoint> level = running_average(blocks, average, clip);
+  const double usual = sampled_quantile<31>(
+      count - 1, 0.5, [&](Index k) { return std::abs(blocks[k + 1].value - blocks[k].value); });
   std::size_t i = 0;
   for (Index k = 1; k < count; ++k) {
     const LevelPoint from = level[k - 1], to = level[k];
+    const bool shifts = std::abs(to.value - from.value) > 2 * clip * usual;
     const double slope = to.time > from.time ? (to.value - from.value) / (to.time - from.time) : 0;
     const double until = k + 1 < count ? to.time : infinity;
     for (; i < times.size() && times[i] <= until; ++i)
-      values[i] -= from.value + slope * (times[i] - from.time);
+      values[i] -= shifts ? values[i] : from.value + slope * (times[i] - from.time);
   }
 }
 

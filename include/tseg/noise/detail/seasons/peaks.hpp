@@ -17,7 +17,6 @@ struct Peak {
   Index spectrum, bin;
   double period;
   double amplitude;  ///< In the values, up to a factor that all peaks share.
-  double chance;     ///< That noise gives this power at one given frequency.
 };
 
 /// How many independent frequencies on each side of a bin measure its noise. Low ones get fewer, as the
@@ -31,8 +30,10 @@ inline double reach_at(const Spectrum& spectrum, Index bin, const Tuning& tuning
 /// exceeds x times the k-th smallest of m others with chance ∏ (m - i) / (m - i + x) over i < k.
 ///
 /// The spectrum of steps is flat for a random walk and rises as sin² for white noise. The median of the
-/// neighbours is taken under both, and the larger one holds.
-inline double chance_of(double power, const Spectrum& spectrum, Index bin, const Tuning& tuning) {
+/// neighbours is taken under both, and the larger one holds. A chance far above `of_interest` may be given
+/// as 1.
+inline double chance_of(double power, const Spectrum& spectrum, Index bin, double of_interest,
+                        const Tuning& tuning) {
   if (!(power > 0)) return 1;
   const double spacing = spectrum.bins_per_cycle();
   const auto reach = static_cast<Index>(reach_at(spectrum, bin, tuning));
@@ -40,22 +41,29 @@ inline double chance_of(double power, const Spectrum& spectrum, Index bin, const
     const double x = static_cast<double>(at) / static_cast<double>(spectrum.last_bin());
     return x * x * (3 - 2 * x);  // close to sin²(πx/2)
   };
-  std::vector<double> flat, rising;
-  flat.reserve(static_cast<std::size_t>(2 * reach));
-  rising.reserve(flat.capacity());
-  for (Index distance = 2; distance < reach + 2; ++distance) {
-    const auto offset = static_cast<Index>(static_cast<double>(distance) * spacing);
-    for (const Index at : {bin - offset, bin + offset}) {
-      if (static_cast<double>(at) < spacing / 2 || at > spectrum.last_bin()) continue;
-      flat.push_back(spectrum.power[at]);
-      rising.push_back(spectrum.power[at] / rise(at));
+  const auto for_neighbours = [&](const auto& use) {
+    for (Index distance = 2; distance < reach + 2; ++distance) {
+      const auto offset = static_cast<Index>(static_cast<double>(distance) * spacing);
+      if (static_cast<double>(bin - offset) >= spacing / 2) use(bin - offset);
+      if (bin + offset <= spectrum.last_bin()) use(bin + offset);
     }
-  }
-  if (flat.empty()) return 1;
-  const Index count = std::ssize(flat);
-  const double noise =
-      std::max(order_statistic(flat, count / 2), order_statistic(rising, count / 2) * rise(bin));
-  const double ratio = power / noise;
+  };
+  // The chance is over about exp(-0.8 x), so counting rules out most peaks.
+  const double loudest_noise = 0.8 * power / -std::log(of_interest);
+  Index count = 0, loud = 0;
+  for_neighbours([&](Index at) {
+    ++count;
+    loud += spectrum.power[at] > loudest_noise ? 1 : 0;
+  });
+  if (2 * loud >= count) return 1;
+
+  std::vector<double> powers;
+  powers.reserve(static_cast<std::size_t>(count));
+  for_neighbours([&](Index at) { powers.push_back(spectrum.power[at]); });
+  const double flat = order_statistic(powers, count / 2);
+  powers.clear();
+  for_neighbours([&](Index at) { powers.push_back(spectrum.power[at] / rise(at)); });
+  const double ratio = power / std::max(flat, order_statistic(powers, count / 2) * rise(bin));
   double odds = 1;
   for (Index i = 0; i <= count / 2; ++i) odds *= 1 + ratio / static_cast<double>(count - i);
   return 1 / odds;
@@ -85,8 +93,7 @@ inline void add_peaks(const Spectrum& spectrum, Index index, const Tuning& tunin
     const double shift = (right - left) / (2 * (2 * top - left - right));
     const double cells = 2 * static_cast<double>(last) / (static_cast<double>(bin) + shift);
     const double response = spectrum.steps * std::sin(std::numbers::pi / cells);
-    peaks.push_back(
-        {index, bin, cells * spectrum.cell, top / response, chance_of(power[bin], spectrum, bin, tuning)});
+    peaks.push_back({index, bin, cells * spectrum.cell, top / response});
   }
 }
 

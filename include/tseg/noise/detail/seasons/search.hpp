@@ -31,6 +31,9 @@ class SeasonSearch {
   std::vector<Season> run() && {
     constexpr std::size_t most_seasons = 4, most_failures = 2;
     spectra_ = spectra_of(samples_, tuning_, fourier_);
+    if (spectra_.empty()) return {};
+    log_range_ =
+        std::max(std::log(spectra_.back().duration() / tuning_.fewest_cycles / (2 * samples_.step)), 1.0);
     while (seasons_.size() < most_seasons && failures_.size() < most_failures) {
       const std::optional<Candidate> candidate = best_candidate();
       if (!candidate) break;
@@ -44,18 +47,24 @@ class SeasonSearch {
     Peak peak;
     double period;
     bool on_calendar;
-    double rivals;  ///< The frequencies at which a peak would have served as well.
-
-    double chance() const { return peak.chance * rivals; }
+    double rivals;      ///< One over the share of all false alarms that its frequency is allowed.
+    double chance = 1;  ///< That noise gives the peak, times the rivals.
   };
 
   double longest_period() const { return samples_.duration() / tuning_.fewest_cycles; }
 
+  /// Each octave of periods gets the same share of the false alarms, and so does each period of the calendar.
   Candidate candidate_at(const Peak& peak) const {
     const double duration = spectra_[peak.spectrum].duration();
     if (const auto period = dated_ ? calendar_period(peak.period, duration, longest_period()) : std::nullopt)
-      return {peak, *period, true, harmonic_of(*period, peak.period) == 1 ? 1 : highest_harmonic};
-    return {peak, peak.period, false, spectra_.front().steps / 2};
+      return {peak, *period, true, harmonic_of(*period, peak.period)};
+    return {peak, peak.period, false, duration / peak.period * log_range_};
+  }
+
+  /// The chance that noise gives that much power at the candidate or a rival.
+  double chance_at(const Candidate& candidate, double power, const Spectrum& noise) const {
+    const double of_interest = tuning_.trial_chance / candidate.rivals;
+    return candidate.rivals * chance_of(power, noise, candidate.peak.bin, of_interest, tuning_);
   }
 
   /// Whether the period was tried before. A season whose size varies leaves side bands beside its harmonics,
@@ -81,8 +90,10 @@ class SeasonSearch {
     std::vector<Candidate> candidates;
     double highest = 0;
     for (const Peak& peak : peaks) {
-      const Candidate candidate = candidate_at(peak);
-      if (candidate.chance() > tuning_.trial_chance) continue;
+      Candidate candidate = candidate_at(peak);
+      const Spectrum& spectrum = spectra_[peak.spectrum];
+      candidate.chance = chance_at(candidate, spectrum.power[peak.bin], spectrum);
+      if (candidate.chance > tuning_.trial_chance) continue;
       if (candidate.period > longest_period() || is_spent(candidate)) continue;
       candidates.push_back(candidate);
       highest = std::max(highest, peak.amplitude);
@@ -97,7 +108,7 @@ class SeasonSearch {
     const std::vector<Candidate> candidates = strong_candidates();
     if (candidates.empty()) return {};
     Candidate best = std::ranges::min(
-        candidates, {}, [](const Candidate& one) { return std::pair(!one.on_calendar, one.chance()); });
+        candidates, {}, [](const Candidate& one) { return std::pair(!one.on_calendar, one.chance); });
     if (best.on_calendar) return best;
     // A long outage splits a line into fringes, of which the true one is the highest.
     const Peak clearest = best.peak;
@@ -112,7 +123,7 @@ class SeasonSearch {
       const double harmonic = harmonic_of(other.period, best.peak.period);
       const double drift =
           drift_from(other.period, best.peak.period, spectra_[other.peak.spectrum].duration());
-      if (harmonic <= 6 && drift < 0.2 * harmonic)
+      if (harmonic <= 6 && drift < 0.06 * harmonic)
         best.period = std::max(best.period, harmonic * best.peak.period);
     }
     return best;
@@ -175,7 +186,7 @@ class SeasonSearch {
     const Peak& peak = candidate.peak;
     const Spectrum& after = remaining[peak.spectrum];
     const double removed = spectra_[peak.spectrum].power[peak.bin] - after.power[peak.bin];
-    if (chance_of(removed, after, peak.bin, tuning_) * candidate.rivals > tuning_.false_alarm) {
+    if (chance_at(candidate, removed, after) > tuning_.false_alarm) {
       samples_.add(*season, 1);
       return false;
     }
@@ -190,6 +201,7 @@ class SeasonSearch {
   Fourier<Real>& fourier_;
   ShapeFitter<Real> fitter_;
   std::vector<Spectrum> spectra_;
+  double log_range_ = 1;  // ln of the longest period over the shortest
   std::vector<Season> seasons_;
   std::vector<double> failures_;  // periods
 };

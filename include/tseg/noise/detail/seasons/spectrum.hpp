@@ -39,7 +39,8 @@ struct Spectrum {
 struct Grid {
   std::vector<double> values;
   double cell;
-  Index middle;  ///< The cell of the middle row.
+  Index middle;             ///< The cell of the middle row.
+  bool has_outage = false;  ///< An eighth of the cells or more in a row are empty.
 };
 
 /// The mean of the rows in each cell, with lines across empty cells. It leaves out rows so far from the
@@ -64,6 +65,7 @@ inline Grid even_grid(const Samples& samples) {
       grid.values[empty] = on_line(static_cast<double>(empty), static_cast<double>(last), grid.values[last],
                                    static_cast<double>(cell), value);
     }
+    grid.has_outage |= 8 * (cell - last - 1) >= std::ssize(grid.values);
     last = cell;
   }
   return grid;
@@ -122,10 +124,11 @@ struct Steps {
   }
 };
 
-/// The power of the steps, clipped to ±`limit`. Tapered ends keep the first and last value from leaking into
-/// the low frequencies, and padding by a half or more keeps a peak from falling between two bins.
+/// The power of the steps, clipped to ±`limit`, in at least `padding` times as many bins as frequencies.
+/// Tapered ends keep the first and last value from leaking into the low frequencies.
 template <class Real>
-std::vector<double> periodogram(std::vector<double> steps, double limit, Fourier<Real>& fourier) {
+std::vector<double> periodogram(std::vector<double> steps, double limit, double padding,
+                                Fourier<Real>& fourier) {
   for (double& step : steps) step = std::clamp(step, -limit, limit);
   const double mean = std::reduce(steps.begin(), steps.end()) / static_cast<double>(steps.size());
   for (double& step : steps) step -= mean;
@@ -135,7 +138,7 @@ std::vector<double> periodogram(std::vector<double> steps, double limit, Fourier
     steps[i] *= share;
     steps[steps.size() - 1 - i] *= share;
   }
-  const std::size_t padded = steps.size() * 3 / 2;
+  const auto padded = static_cast<std::size_t>(padding * static_cast<double>(steps.size()));
   steps.resize(std::min(std::bit_ceil(padded), 3 * std::bit_ceil((padded + 2) / 3)));
   const auto spectrum = fourier.forward(steps);
   steps.resize(spectrum.size());
@@ -151,12 +154,14 @@ std::vector<Spectrum> spectra_of(const Samples& samples, const Tuning& tuning, F
   constexpr double unaliased_cells = 8;  // a longer period gets under 1/6 of a short one's amplitude
   std::vector<Spectrum> spectra;
   Grid grid = even_grid(samples);
+  // A peak must not fall between two bins, and an outage makes peaks narrow.
+  const double padding = grid.has_outage ? 4 : 1.5;
   for (double shortest = 2; std::ssize(grid.values) >= fewest_cells; shortest = unaliased_cells) {
     const Steps steps(grid, samples.floor, tuning);
     const auto count = static_cast<double>(steps.values.size());
     const auto add = [&](std::vector<double> values) {
-      spectra.push_back(
-          {periodogram(std::move(values), steps.limit, fourier), grid.cell, count, shortest * grid.cell});
+      spectra.push_back({periodogram(std::move(values), steps.limit, padding, fourier), grid.cell, count,
+                         shortest * grid.cell});
     };
     const bool is_coarse = grid.cell > samples.step;
     const bool is_last = count < 5 * unaliased_cells * tuning.fewest_cycles;
