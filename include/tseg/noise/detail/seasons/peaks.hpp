@@ -16,7 +16,9 @@ namespace tseg::detail::seasonal {
 struct Peak {
   Index spectrum, bin;
   double period;
-  double amplitude;  ///< In the values, up to a factor that all peaks share.
+  double duration;    ///< Of the stretch in which it was seen.
+  Index frequencies;  ///< The independent ones there, which are few if readings are held.
+  double amplitude;   ///< In the values, up to a factor that all peaks share.
 };
 
 /// How many independent frequencies on each side of a bin measure its noise. Low ones get fewer, as the
@@ -26,15 +28,16 @@ inline double reach_at(const Spectrum& spectrum, Index bin, const Tuning& tuning
                     tuning.neighbours);
 }
 
-/// The chance that noise like that around the bin gives `power`. The powers of noise are exponential, so one
+/// The chance that noise like that around the peak gives `power`. The powers of noise are exponential, so one
 /// exceeds x times the k-th smallest of m others with chance ∏ (m - i) / (m - i + x) over i < k.
 ///
 /// The spectrum of steps is flat for a random walk and rises as sin² for white noise. The median of the
 /// neighbours is taken under both, and the larger one holds. A chance far above `of_interest` may be given
 /// as 1.
-inline double chance_of(double power, const Spectrum& spectrum, Index bin, double of_interest,
+inline double chance_of(double power, const Spectrum& spectrum, const Peak& peak, double of_interest,
                         const Tuning& tuning) {
   if (!(power > 0)) return 1;
+  const Index bin = peak.bin;
   const double spacing = spectrum.bins_per_cycle();
   const auto reach = static_cast<Index>(reach_at(spectrum, bin, tuning));
   const auto rise = [&](Index at) {
@@ -65,7 +68,8 @@ inline double chance_of(double power, const Spectrum& spectrum, Index bin, doubl
   for_neighbours([&](Index at) { powers.push_back(spectrum.power[at] / rise(at)); });
   const double ratio = power / std::max(flat, order_statistic(powers, count / 2) * rise(bin));
   double odds = 1;
-  for (Index i = 0; i <= count / 2; ++i) odds *= 1 + ratio / static_cast<double>(count - i);
+  const Index independent = std::min(count, peak.frequencies);
+  for (Index i = 0; i <= independent / 2; ++i) odds *= 1 + ratio / static_cast<double>(independent - i);
   return 1 / odds;
 }
 
@@ -93,7 +97,8 @@ inline void add_peaks(const Spectrum& spectrum, Index index, const Tuning& tunin
     const double shift = (right - left) / (2 * (2 * top - left - right));
     const double cells = 2 * static_cast<double>(last) / (static_cast<double>(bin) + shift);
     const double response = spectrum.steps * std::sin(std::numbers::pi / cells);
-    peaks.push_back({index, bin, cells * spectrum.cell, top / response});
+    peaks.push_back({index, bin, cells * spectrum.cell, spectrum.duration(),
+                     static_cast<Index>(spectrum.moves / 2) + 1, top / response});
   }
 }
 

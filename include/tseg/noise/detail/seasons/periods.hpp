@@ -11,8 +11,8 @@
 // Periods that are simpler than an estimate: of the calendar, of whole rows, and of other seasons.
 namespace tseg::detail::seasonal {
 
-inline constexpr double day = 86'400;
-inline constexpr std::array calendar{day, 7 * day, 365.2425 * day};
+inline constexpr double day = 86'400, days_in_week = 7;
+inline constexpr std::array calendar{day, days_in_week* day, 365.2425 * day};
 
 /// A week shows in the spectrum up to the side band above its day.
 inline constexpr double highest_harmonic = 8;
@@ -41,7 +41,7 @@ inline std::optional<double> calendar_period(double period, double duration, dou
 inline std::optional<double> simpler_period(double period, double tolerance,
                                             const std::vector<Season>& others, double step, double longest) {
   for (const Season& other : others) {
-    for (int multiple = 2; multiple < highest_harmonic && multiple * other.period <= longest; ++multiple) {
+    for (int multiple = 2; multiple <= days_in_week && multiple * other.period <= longest; ++multiple) {
       const double base = multiple * other.period;
       if (harmonic_of(base, period) <= 2 * highest_harmonic && drift_from(base, period, period) <= tolerance)
         return base;

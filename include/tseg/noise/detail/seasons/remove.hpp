@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
+#include <initializer_list>
 #include <span>
 #include <utility>
 #include <vector>
@@ -38,6 +40,27 @@ void backfit(Samples& samples, std::vector<Season>& seasons, std::initializer_li
   }
 }
 
+/// Drops each season that is a low harmonic of another, and gives it back to the samples for that one to fit.
+/// A day stays apart from its week.
+inline void drop_harmonics(Samples& samples, std::vector<Season>& seasons) {
+  // In cycles. Only a shape with jumps can misjudge its period by much.
+  const auto tolerance = [](const Season& season) { return season.angular ? 0.25 : 1e-3; };
+  for (auto part = seasons.begin(); part != seasons.end();) {
+    const auto whole = std::ranges::find_if(seasons, [&](const Season& other) {
+      const double harmonic = harmonic_of(other.period, part->period);
+      return &other != &*part && harmonic < days_in_week &&
+             drift_from(other.period, part->period, samples.duration()) < tolerance(other);
+    });
+    if (whole == seasons.end()) {
+      ++part;
+      continue;
+    }
+
+    samples.add(*part, 1);
+    part = seasons.erase(part);
+  }
+}
+
 /// Converts the seasons to the caller's units and subtracts them from the caller's values.
 inline void subtract_for_caller(const Samples& samples, std::vector<Season>& seasons,
                                 std::span<const double> times, std::span<double> values) {
@@ -57,17 +80,22 @@ std::vector<Season> remove_seasons(std::span<const double> times, std::span<doub
   if (options.periods && options.periods->empty()) return seasons;
   Samples samples(times, values, variance_floor);
   Fourier<Real> fourier;
+  const auto fit_each = [&] { backfit(samples, seasons, {Average::mean, Average::median}, tuning, fourier); };
   if (options.periods) {
     for (const double period : *options.periods) {
       check_period(period, samples);
       seasons.push_back({.period = period, .exact_period = true});
     }
     if (samples.size() == 0) return seasons;
-    backfit(samples, seasons, {Average::mean, Average::median}, tuning, fourier);
+    fit_each();
+    if (seasons.size() > 1) fit_each();
   } else if (samples.size() >= fewest_cells && samples.step > 0) {
     seasons = SeasonSearch<Real>(samples, options.dated, tuning, fourier).run();
+    if (seasons.size() > 1) {
+      drop_harmonics(samples, seasons);
+      fit_each();
+    }
   }
-  if (seasons.size() > 1) backfit(samples, seasons, {Average::mean, Average::median}, tuning, fourier);
   subtract_for_caller(samples, seasons, times, values);
   return seasons;
 }

@@ -67,6 +67,7 @@ struct Samples {
     }
     if (times.empty()) return;
     origin = times[times.size() / 2];
+    if (std::isinf(variance_floor)) variance_floor = 0;  // the values' squares overflow
     if (const double deviation = step_deviation(values, variance_floor); deviation > 0) unit = deviation;
     floor = std::max(variance_floor / unit / unit, 1e-12);
     for (double& time : times) time -= origin;

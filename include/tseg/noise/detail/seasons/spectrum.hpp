@@ -26,6 +26,7 @@ struct Spectrum {
   std::vector<double> power;  ///< By bin, from frequency 0 to half the rate of the cells.
   double cell;                ///< The time between cells.
   double steps;               ///< How many were transformed.
+  double moves;               ///< How many of them differ from the median one.
   double shortest_period;     ///< Shorter ones are left to finer grids.
   bool is_copy = false;       ///< Of the one before it, as there were no outliers to tell them apart.
 
@@ -106,12 +107,13 @@ struct Steps {
         tuning.clip * std::max({typical, std::abs(median), quartile_of_steps * std::sqrt(variance_floor)});
   }
 
-  /// An outlier and the opposite one after it become their mean, which takes a spike out and leaves a jump.
+  /// An outlier and a large step back beside it become their mean, which takes a spike out and leaves a jump.
   std::vector<double> without_spikes() const {
     std::vector<double> steps = values;
     for (std::size_t i = 1; i < steps.size(); ++i) {
       const auto [fall, rise] = std::minmax(steps[i - 1], steps[i]);
-      if (fall < -limit && rise > limit) std::fill_n(&steps[i - 1], 2, (fall + rise) / 2);
+      const bool is_spike = std::max(rise, -fall) > limit && std::min(rise, -fall) > limit / 2;
+      if (is_spike) std::fill_n(&steps[i - 1], 2, (fall + rise) / 2);
     }
     return steps;
   }
@@ -159,9 +161,10 @@ std::vector<Spectrum> spectra_of(const Samples& samples, const Tuning& tuning, F
   for (double shortest = 2; std::ssize(grid.values) >= fewest_cells; shortest = unaliased_cells) {
     const Steps steps(grid, samples.floor, tuning);
     const auto count = static_cast<double>(steps.values.size());
+    const double moves = count - static_cast<double>(std::ranges::count(steps.values, 0.0));
     const auto add = [&](std::vector<double> values) {
       spectra.push_back({periodogram(std::move(values), steps.limit, padding, fourier), grid.cell, count,
-                         shortest * grid.cell});
+                         moves, shortest * grid.cell});
     };
     const bool is_coarse = grid.cell > samples.step;
     const bool is_last = count < 5 * unaliased_cells * tuning.fewest_cycles;
