@@ -16,16 +16,16 @@ namespace tseg::detail::seasonal {
 struct Peak {
   Index spectrum, bin;
   double period;
-  double duration;    ///< Of the stretch in which it was seen.
-  Index frequencies;  ///< The independent ones there, which are few if readings are held.
-  double amplitude;   ///< In the values, up to a factor that all peaks share.
+  double duration;     ///< Of the stretch in which it was seen.
+  double frequencies;  ///< The independent ones there, which are few if readings are held.
+  double amplitude;    ///< In the values, up to a factor that all peaks share.
 };
 
 /// How many independent frequencies on each side of a bin measure its noise. Low ones get fewer, as the
-/// spectrum is steep there.
-inline double reach_at(const Spectrum& spectrum, Index bin, const Tuning& tuning) {
-  return std::clamp(static_cast<double>(bin) / spectrum.bins_per_cycle(), tuning.neighbours / 3,
-                    tuning.neighbours);
+/// spectrum is steep there, and none get more than a quarter of all, over which it may rise and fall.
+inline double reach_at(const Spectrum& spectrum, Index bin, double frequencies, const Tuning& tuning) {
+  const double cycles = static_cast<double>(bin) / spectrum.bins_per_cycle();
+  return std::clamp(std::min(cycles, frequencies / 4), tuning.neighbours / 3, tuning.neighbours);
 }
 
 /// The chance that noise like that around the peak gives `power`. The powers of noise are exponential, so one
@@ -39,7 +39,7 @@ inline double chance_of(double power, const Spectrum& spectrum, const Peak& peak
   if (!(power > 0)) return 1;
   const Index bin = peak.bin;
   const double spacing = spectrum.bins_per_cycle();
-  const auto reach = static_cast<Index>(reach_at(spectrum, bin, tuning));
+  const auto reach = static_cast<Index>(reach_at(spectrum, bin, peak.frequencies, tuning));
   const auto rise = [&](Index at) {
     const double x = static_cast<double>(at) / static_cast<double>(spectrum.last_bin());
     return x * x * (3 - 2 * x);  // close to sin²(πx/2)
@@ -68,17 +68,18 @@ inline double chance_of(double power, const Spectrum& spectrum, const Peak& peak
   for_neighbours([&](Index at) { powers.push_back(spectrum.power[at] / rise(at)); });
   const double ratio = power / std::max(flat, order_statistic(powers, count / 2) * rise(bin));
   double odds = 1;
-  const Index independent = std::min(count, peak.frequencies);
+  const Index independent = std::min(count, static_cast<Index>(peak.frequencies));
   for (Index i = 0; i <= independent / 2; ++i) odds *= 1 + ratio / static_cast<double>(independent - i);
   return 1 / odds;
 }
 
-/// Appends the local maxima that have over four times the mean power around them.
+/// Appends the local maxima that have over three times the mean power around them.
 inline void add_peaks(const Spectrum& spectrum, Index index, const Tuning& tuning, std::vector<Peak>& peaks) {
   if (spectrum.is_copy) return;
   const std::vector<double>& power = spectrum.power;
   const Index last = spectrum.last_bin();
   const double spacing = spectrum.bins_per_cycle();
+  const double frequencies = spectrum.moves / 2 + 1;
   std::vector<double> total(power.size() + 1);
   std::partial_sum(power.begin(), power.end(), total.begin() + 1);
   const auto lowest = std::max<Index>(1, static_cast<Index>(tuning.fewest_cycles * spacing));
@@ -88,17 +89,16 @@ inline void add_peaks(const Spectrum& spectrum, Index index, const Tuning& tunin
     const double before = power[bin - 1];
     const double after = power[bin < last ? bin + 1 : bin - 1];
     if (power[bin] <= std::max(before, after)) continue;
-    const auto reach = static_cast<Index>(reach_at(spectrum, bin, tuning) * spacing);
+    const auto reach = static_cast<Index>(reach_at(spectrum, bin, frequencies, tuning) * spacing);
     const Span around{std::max<Index>(1, bin - reach), std::min(last, bin + reach) + 1};
     const double others = total[around.end] - total[around.begin] - before - power[bin] - after;
-    if (power[bin] * static_cast<double>(length(around) - 3) <= 4 * others) continue;
+    if (power[bin] * static_cast<double>(length(around) - 3) <= 3 * others) continue;
     // The top of the parabola through three amplitudes.
     const double left = std::sqrt(before), top = std::sqrt(power[bin]), right = std::sqrt(after);
     const double shift = (right - left) / (2 * (2 * top - left - right));
     const double cells = 2 * static_cast<double>(last) / (static_cast<double>(bin) + shift);
     const double response = spectrum.steps * std::sin(std::numbers::pi / cells);
-    peaks.push_back({index, bin, cells * spectrum.cell, spectrum.duration(),
-                     static_cast<Index>(spectrum.moves / 2) + 1, top / response});
+    peaks.push_back({index, bin, cells * spectrum.cell, spectrum.duration(), frequencies, top / response});
   }
 }
 
