@@ -125,6 +125,9 @@ TEST_CASE("Shifts, trends, wander and spikes leave a season alone") {
   SECTION("a steep trend") { rest += even_times(600, 5); }
   SECTION("wander") { rest += 0.5 * correlated(600, 1, random); }
   SECTION("heavy tails") { rest = heavy_tailed(600, random); }
+  SECTION("many spikes") {
+    for (double& value : rest) value += random.uniform() < 0.03 ? 1000 : 0;
+  }
   SECTION("fill codes") { rest[17] = rest[300] = 1e36; }
   CHECK(check_found(even_times(600), wave(600, 30.4, 4), rest, 0.35).size() == 1);
 }

@@ -42,12 +42,12 @@ inline std::vector<double> slopes_of(const Season& season, Index bins) {
   return slopes;
 }
 
-/// A residual e has the Cauchy weight 1 / (1 + (e / scale)²). Outliers fade, yet a bin whose rows all lie far
-/// out still moves all the way.
+/// A residual e has the Cauchy weight 1 / (1 + (e / scale)²). Outliers fade, yet a bin whose three or more
+/// rows all lie far out still moves all the way.
 inline Folded fold(std::span<const double> times, std::span<const double> residuals, const Season& season,
                    Index bins, double scale) {
   struct Bin {
-    double weight, sum;
+    double rows, weight, sum;
   };
   std::vector<Bin> sums(static_cast<std::size_t>(bins));
   const std::vector<double> slopes = slopes_of(season, bins);
@@ -61,6 +61,7 @@ inline Folded fold(std::span<const double> times, std::span<const double> residu
     const double weight = scale_squared / (scale_squared + residuals[i] * residuals[i]);
     const double pull = weight * residuals[i];
     const Index bin = nearest == bins ? 0 : nearest;
+    sums[bin].rows += 1;
     sums[bin].weight += weight;
     sums[bin].sum += pull;
     squares += pull * residuals[i];
@@ -76,7 +77,7 @@ inline Folded fold(std::span<const double> times, std::span<const double> residu
   double weight = 0, filled = 0, inverse_weights = 0;
   for (std::size_t b = 0; b < sums.size(); ++b) {
     if (!(sums[b].weight > 0)) continue;
-    folded.means[b] = sums[b].sum / sums[b].weight;
+    folded.means[b] = sums[b].sum / (sums[b].rows >= 3 ? sums[b].weight : std::max(sums[b].weight, 1.0));
     squares -= folded.means[b] * sums[b].sum;
     weight += sums[b].weight;
     inverse_weights += 1 / std::max(sums[b].weight, 1.0);

@@ -22,21 +22,28 @@ struct LevelPoint {
   double time, value;
 };
 
-/// The centres of `count` blocks of nearly equal length.
+/// The mean time and value of `count` blocks of nearly equal length. Against spikes, values are first brought
+/// near the median of five of them: within `clip` times the typical change over two blocks.
 inline std::vector<LevelPoint> block_means(std::span<const double> times, std::span<const double> values,
-                                           Index count) {
-  std::vector<LevelPoint> blocks(static_cast<std::size_t>(count));
+                                           Index count, double clip) {
   const double rows = static_cast<double>(times.size()) / static_cast<double>(count);
+  const Index lag = std::min(static_cast<Index>(2 * rows), std::ssize(values) / 2);
+  const double limit = clip * sampled_quantile<31>(std::ssize(values) - lag, 0.75, [&](Index i) {
+                         return std::abs(values[i + lag] - values[i]);
+                       });
+  std::vector<LevelPoint> blocks(static_cast<std::size_t>(count));
   Index begin = 0;
   for (Index k = 0; k < count; ++k) {
     const auto end = static_cast<Index>(static_cast<double>(k + 1) * rows + 0.25);
+    const auto at = [&](Index tenths) { return values[begin + (end - begin) * tenths / 10]; };
+    const double centre = median_of(at(1), at(3), at(5), at(7), at(9));
     LevelPoint sum{};
     for (Index i = begin; i < end; ++i) {
       sum.time += times[i];
-      sum.value += values[i];
+      sum.value += std::clamp(values[i] - centre, -limit, limit);
     }
     const double share = 1 / static_cast<double>(end - begin);
-    blocks[k] = {sum.time * share, sum.value * share};
+    blocks[k] = {sum.time * share, centre + sum.value * share};
     begin = end;
   }
   return blocks;
@@ -77,15 +84,19 @@ inline std::vector<LevelPoint> running_average(const std::vector<LevelPoint>& bl
 /// usually differ, each value is its own level, as the shift's row is not known.
 inline void subtract_level(std::span<const double> times, std::span<double> values, double rows_per_cycle,
                            Average average, double clip) {
+  if (values.size() < 2) {
+    std::ranges::fill(values, 0);
+    return;
+  }
   constexpr double fewest_rows = 10;  // two in a block
   const double window = rows_per_cycle * std::ceil(fewest_rows / rows_per_cycle);
   const Index count = std::lround(5 * static_cast<double>(times.size()) / window);
   if (count < 5) {
-    const double mean = block_means(times, values, 1)[0].value;
+    const double mean = block_means(times, values, 1, clip)[0].value;
     for (double& value : values) value -= mean;
     return;
   }
-  const std::vector<LevelPoint> blocks = block_means(times, values, count);
+  const std::vector<LevelPoint> blocks = block_means(times, values, count, clip);
   const std::vector<LevelPoint> level = running_average(blocks, average, clip);
   const double usual = sampled_quantile<31>(
       count - 1, 0.5, [&](Index k) { return std::abs(blocks[k + 1].value - blocks[k].value); });

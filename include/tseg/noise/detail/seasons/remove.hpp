@@ -55,7 +55,6 @@ inline void drop_harmonics(Samples& samples, std::vector<Season>& seasons) {
       ++part;
       continue;
     }
-
     samples.add(*part, 1);
     part = seasons.erase(part);
   }
