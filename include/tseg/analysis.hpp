@@ -8,4 +8,5 @@
 #include <tseg/analysis/location.hpp>
 #include <tseg/analysis/metrics.hpp>
 #include <tseg/analysis/modes.hpp>
+#include <tseg/analysis/prepare.hpp>
 #include <tseg/analysis/segment.hpp>

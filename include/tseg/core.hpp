@@ -2,6 +2,7 @@
 
 // Series, results, the concepts of models and fits, errors and threads.
 #include <tseg/core/error.hpp>
+#include <tseg/core/near_misses.hpp>
 #include <tseg/core/execution.hpp>
 #include <tseg/core/fit.hpp>
 #include <tseg/core/index.hpp>

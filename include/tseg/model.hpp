@@ -8,6 +8,7 @@
 #include <tseg/model/function.hpp>
 #include <tseg/model/kernel.hpp>
 #include <tseg/model/least_squares.hpp>
+#include <tseg/model/level_or_line.hpp>
 #include <tseg/model/linear.hpp>
 #include <tseg/model/mean.hpp>
 #include <tseg/model/median.hpp>

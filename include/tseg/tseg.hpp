@@ -8,6 +8,7 @@
 #include <tseg/fuzzy.hpp>
 #include <tseg/model.hpp>
 #include <tseg/monitor.hpp>
+#include <tseg/noise.hpp>
 #include <tseg/numeric.hpp>
 #include <tseg/scenario.hpp>
 #include <tseg/search.hpp>

@@ -255,7 +255,7 @@ TEST_CASE("Bad periods, channels and rows are refused") {
   CHECK_THROWS_WITH(find_seasons(y), Says("row 3"));
 }
 
-TEST_CASE("Seasons are subtracted, and fitted again once the levels are known") {
+TEST_CASE("Seasons are subtracted from the values that are there") {
   Random random(13);
   VectorXd times = even_times(400);
   const VectorXd pattern = wave(400, 80, 4), levels = step_at(400, 130, 3) - step_at(400, 290, 2);
@@ -266,9 +266,4 @@ TEST_CASE("Seasons are subtracted, and fitted again once the levels are known") 
   REQUIRE(seasons.size() == 1);
   CHECK(std::isnan(adjusted[50]));
   CHECK(adjusted[51] == Approx(y[51] - seasons[0].at(51)));
-
-  VectorXd residuals = y - levels;
-  detail::seasonal::refit_seasons(span_of(times), span_of(residuals), seasons);
-  CHECK(residuals[51] == Approx(y[51] - levels[51] - seasons[0].at(51)));
-  CHECK(root_mean_square(misfit(seasons, times, pattern)) < 0.25);
 }

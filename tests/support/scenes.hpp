@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <numbers>
@@ -58,11 +59,26 @@ inline Eigen::VectorXd uneven_steps(Index rows, Index count, double size, Random
   return y;
 }
 
+/// Levels that last 50 to 150 rows, drawn with a deviation of 8, in unit noise.
+inline Eigen::VectorXd random_levels(Index count, Random& random) {
+  std::vector<double> y;
+  for (Index i = 0; i < count; ++i) y.insert(y.end(), random.integer(50, 150), 8 * random.normal());
+  return Eigen::VectorXd::Map(y.data(), std::ssize(y)) + white(std::ssize(y), random);
+}
+
+/// Each value `hold` times.
+inline Eigen::VectorXd held(const Eigen::VectorXd& readings, Index hold) {
+  return curve(readings.size() * hold, [&](double t) { return readings[static_cast<Index>(t) / hold]; });
+}
+
 /// A kind of series, and how many borders it has.
 struct Scene {
   std::string name;
   Index borders;
   std::function<Eigen::VectorXd(Random&)> draw;
+  Index spare = 0;  ///< How many more are right too.
+
+  bool allows(Index found) const { return found >= borders && found <= borders + spare; }
 };
 
 /// The kinds that the default must get right; all have 500 rows unless their name says otherwise.
@@ -94,6 +110,39 @@ inline std::vector<Scene> basic_scenes() {
        [](Random& r) -> Y {
          return white(500, r) + curve(500, [](double t) { return 0.03 * std::max(t - 250, 0.0); });
        }},
+  };
+}
+
+/// Kinds that instruments and processes really make, and that no model here fits.
+inline std::vector<Scene> awkward_scenes() {
+  using Y = Eigen::VectorXd;
+  const auto fall = [](double t) { return -25 * std::clamp((t - 110) / 8, 0.0, 1.0); };
+  const auto spiked = [](Random& r) -> Y {
+    Y y = Staircase(600, 150, 5, r).values;
+    y[r.integer(0, 599)] += 50;
+    return y;
+  };
+  const auto errors = [](Random& r) {
+    return curve(6000, [&](double t) { return r.uniform() < std::floor(t / 1000) / 5 ? 1 : 0; });
+  };
+  const auto rain = [](double later_mean) {
+    return [=](Random& r) {
+      return curve(2000, [&](double t) {
+        return r.uniform() < 0.25 ? -(t < 1000 ? 5 : later_mean) * std::log(1 - r.uniform()) : 0;
+      });
+    };
+  };
+  return {
+      {"a fall over 8 rows in AR(1) 0.9", 1, [=](Random& r) -> Y { return correlated(220, 0.9, r) + curve(220, fall); }, 2},
+      {"a hundred random levels", 75, [](Random& r) { return random_levels(100, r); }, 30},
+      {"three steps and a spike", 3, spiked},
+      {"noise to two decimals in 120 rows", 0, [](Random& r) -> Y { return (100 * white(120, r)).array().round(); }},
+      {"readings held for 12 rows", 0, [](Random& r) { return held(white(200, r), 12); }},
+      {"rounded readings held for 5 rows", 0, [](Random& r) { return held(white(200, r).array().round(), 5); }},
+      {"rare events", 0, [](Random& r) { return curve(900, [&](double) { return r.uniform() < 0.02 ? 1 : 0; }); }},
+      {"five rises in an error rate", 5, errors},
+      {"rain", 0, rain(5)},
+      {"rain that gets four times as heavy", 1, rain(20)},
   };
 }
 

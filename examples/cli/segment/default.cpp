@@ -6,37 +6,29 @@
 
 #include <tseg/analysis/segment.hpp>
 
+#include "default_options.hpp"
 #include "job.hpp"
+#include "near_misses.hpp"
 
 namespace tseg::cli {
 namespace {
 
 using Found = Changes<Eigen::Dynamic>;
 
-std::vector<std::string> names_of(const std::vector<Index>& channels, const io::SeriesFile& file) {
-  std::vector<std::string> names;
-  for (const Index channel : channels) names.push_back(file.names[channel]);
-  return names;
-}
-
-io::Json evidence_json(const Found& found, const io::SeriesFile& file) {
-  io::Json all = io::Json::array();
-  for (const auto& evidence : found.evidence()) {
-    const auto [first, last] = evidence.location;
-    io::Json json{{"border", file.first_row + evidence.border},
-                  {"interval", numbered({first, last}, file)},
-                  {"gain", evidence.gain},
-                  {"strength", evidence.strength},
-                  {"jump", channels_json(evidence.jump)},
-                  {"slope_change", channels_json(evidence.slope_change)},
-                  {"channels", names_of(evidence.channels, file)}};
-    if (file.has_time()) {
-      json["time"] = file.stamp(evidence.border);
-      json["interval_times"] = io::Json::array({file.stamp(first), file.stamp(last)});
-    }
-    all.push_back(std::move(json));
+io::Json evidence_json(const Evidence<Eigen::Dynamic>& evidence, const io::SeriesFile& file) {
+  const auto [first, last] = evidence.location;
+  io::Json json{{"border", file.first_row + evidence.border},
+                {"interval", numbered({first, last}, file)},
+                {"gain", evidence.gain},
+                {"strength", evidence.strength},
+                {"jump", channels_json(evidence.jump)},
+                {"slope_change", channels_json(evidence.slope_change)},
+                {"channels", names_of(evidence.channels, file)}};
+  if (file.has_time()) {
+    json["time"] = file.stamp(evidence.border);
+    json["interval_times"] = io::Json::array({file.stamp(first), file.stamp(last)});
   }
-  return all;
+  return json;
 }
 
 /// The sizes shown are those of the channel that changed most clearly.
@@ -44,7 +36,7 @@ void tabulate_evidence(const Found& found, const io::SeriesFile& file, Report& r
   constexpr std::size_t most_names = 4;
   const bool several = file.names.size() > 1;
   auto& header = report.evidence_header;
-  header = {"border", "95% interval", "gain / penalty", "jump", "change of slope"};
+  header = {"border", "95% interval", "strength", "jump", "change of slope"};
   if (file.has_time()) header.insert(header.begin() + 1, "at");
   if (several) header.emplace_back("changed, clearest first");
   for (const auto& evidence : found.evidence()) {
@@ -66,18 +58,29 @@ void tabulate_evidence(const Found& found, const io::SeriesFile& file, Report& r
   }
 }
 
-Report analyse(const SegmentJob& job, const io::SeriesFile& file) {
-  const Found found = segment(series_of(file), {.progress = job.progress_of("Segmenting")});
-  Report report = report_of(job, file, found, describe_line);
-  report.extras["evidence"] = evidence_json(found, file);
-  io::Json& noise = report.extras["noise"] = io::Json::array();
+void report_noise(const Found& found, const io::SeriesFile& file, Report& report) {
+  io::Json& all = report.extras["noise"] = io::Json::array();
   for (std::size_t col = 0; col < found.noise().size(); ++col) {
-    const auto& [deviation, correlation, periods] = found.noise()[col];
-    noise.push_back({{"deviation", deviation}, {"correlation", correlation}, {"periods", periods}});
-    for (const double period : periods)
-      report.remarks.push_back(
-          fmt::format("Set aside a season of {} rows in {}.", number(period, 4), file.names[col]));
+    const auto& [deviation, correlation, periods, seasons] = found.noise()[col];
+    io::Json& noise = all.emplace_back(io::Json{{"deviation", deviation}, {"correlation", correlation}, {"periods", periods}, {"seasons", io::Json::array()}});
+    for (std::size_t i = 0; i < seasons.size(); ++i) {
+      noise["seasons"].push_back({{"period", seasons[i].period}, {"range", seasons[i].range()}});
+      report.remarks.push_back(fmt::format("Set aside a season of {} in {}.",
+                                           season_length(seasons[i].period, periods[i], file.dates), file.names[col]));
+    }
   }
+}
+
+Report analyse(const SegmentJob& job, const io::SeriesFile& file) {
+  SegmentOptions options = default_options(job, &file);
+  options.progress = job.progress_of("Segmenting");
+  const Found found = segment(series_of(file), job.rules, options);
+  Report report = report_of(job, file, found, describe_line);
+  report.near_misses = found.near_misses();
+  io::Json& borders = report.extras["evidence"] = io::Json::array();
+  for (const auto& evidence : found.evidence()) borders.push_back(evidence_json(evidence, file));
+  if (found.runner_up()) report.extras["runner_up"] = evidence_json(*found.runner_up(), file);
+  report_noise(found, file, report);
   if (!job.output.json && !job.has_groups()) tabulate_evidence(found, file, report);
   return report;
 }
@@ -85,6 +88,7 @@ Report analyse(const SegmentJob& job, const io::SeriesFile& file) {
 }  // namespace
 
 void segment_default(const SegmentJob& job) {
+  default_options(job, nullptr);  // refuses bad text before a long file is read
   report_on_series(job, [&](const io::SeriesFile& file) { return analyse(job, file); });
 }
 

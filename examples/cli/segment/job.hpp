@@ -29,6 +29,11 @@ struct SegmentJob : SeriesJob {
   bool wants_path = false;
   std::vector<double> path_range;
   StreamOptions stream;
+  std::optional<std::string> min_change;
+  std::vector<std::string> seasons;
+
+  /// Whether the job names no method, and no rule that only a method can keep.
+  bool is_default() const { return !model && !search && !wants_path && !rules.max_cost && !rules.max_total; }
 
   bool online() const { return search == "sliding-window" || search == "swab"; }
 
@@ -44,6 +49,7 @@ struct Report {
   std::vector<Piece<io::Json>>
       pieces;  ///< Each fit is an object. The table shows its numbers and short arrays.
   std::optional<double> penalty;
+  std::optional<NearMisses> near_misses;  ///< If the method looks for them.
   Eigen::MatrixXd fitted;  ///< Of the leading channels, if a plot is wanted and the model predicts.
   io::Json extras = io::Json::object();      ///< More keys for the JSON object.
   std::vector<std::string> remarks;          ///< More lines under the table.
@@ -69,6 +75,7 @@ template <class Fit>
 Report report_of(const SegmentJob& job, const io::SeriesFile& file, const Segmentation<Fit>& result,
                  const auto& describe) {
   Report report{.penalty = result.penalty(), .wants_final_state = job.final_state};
+  if (result.runner_up() || !result.excursions().empty()) report.near_misses = result.near_misses();
   for (const auto& piece : result) report.pieces.push_back(described(piece, describe));
   if constexpr (PredictingFit<Fit, Timed<View<double>>>) {
     if (!job.output.plot.empty() && !job.has_groups()) report.fitted = result.fitted(series_of(file));

@@ -8,6 +8,8 @@
 #include <tseg/curves/final_state.hpp>
 #include <tseg/io/plot_segments.hpp>
 
+#include "near_misses.hpp"
+
 namespace tseg::cli {
 namespace {
 
@@ -47,7 +49,10 @@ void print_final_state(const io::Json& state) {
 }
 
 std::string method(const SegmentJob& job) {
-  return job.model ? *job.model + (job.search ? ", " + *job.search : "") : "no settings";
+  if (job.model) return *job.model + (job.search ? ", " + *job.search : "");
+  const Rules& rules = job.rules;
+  const bool has_rule = rules.count || rules.penalty || rules.min_size || rules.sensitivity != 1;
+  return has_rule || job.min_change || !job.seasons.empty() ? "levels and lines" : "no settings";
 }
 
 }  // namespace
@@ -110,7 +115,7 @@ void print_summary(const io::SeriesInfo& info, Index rows, Index skipped_rows) {
     line += fmt::format("; time is {}{}", info.time_name, info.dates ? " (rates are per second)" : "");
   print_line(line + (info.reversed ? "; sorted newest first, and counted from the oldest." : "."));
   if (skipped_rows > 0)
-    print_line(counted(skipped_rows, "row") + " carried no weight, for lack of a value or of history.");
+    print_line(counted(skipped_rows, "row") + " carried no weight: a value was missing or a spike, or history was lacking.");
   for (const auto& [name, reason] : info.left_out) print_line(fmt::format("Left out {}: {}.", name, reason));
   for (const auto& note : info.notes) print_line(note);
 }
@@ -120,6 +125,7 @@ io::Json report_json(const SegmentJob& job, const io::SeriesFile& file, const Re
   io::Json json{{"borders", numbered(result.borders(), file)}, {"cost", result.cost()}};
   if (report.penalty) json["penalty"] = *report.penalty;
   json.update(summary_json(job.model, job.search, file, file.values.rows(), result.skipped_rows()));
+  if (report.near_misses) json.update(near_misses_json(*report.near_misses, file));
   json.update(report.extras);
   if (report.wants_final_state) json["final_state"] = final_state_json(job, file, result);
   if (job.wants_path) json["penalty_path"] = path_json(report.path, file);
@@ -132,13 +138,14 @@ io::Json report_json(const SegmentJob& job, const io::SeriesFile& file, const Re
 void print_report(const SegmentJob& job, const io::SeriesFile& file, const Report& report) {
   const Segmentation<io::Json> result(report.pieces, report.penalty);
   const std::string headline = fmt::format("{} ({})", counted(result.size(), "segment"), method(job));
+  const NearMisses near_misses = report.near_misses.value_or(NearMisses{});
   const io::Json state =
       report.wants_final_state && !job.output.json ? final_state_json(job, file, result) : io::Json();
   if (!job.output.plot.empty() && job.wants_path) {
     plot_path(job, report);
   } else if (!job.output.plot.empty()) {
     io::plot_segments(series_of(file), result.borders(), report.fitted,
-                      {.title = headline, .names = file.names, .time = file.time_axis()})
+                      {.title = headline, .names = file.names, .time = file.time_axis(), .excursions = near_misses.excursions})
         .save(job.output.plot);
   }
 
@@ -167,9 +174,12 @@ void print_report(const SegmentJob& job, const io::SeriesFile& file, const Repor
   if (columns.omits()) print_line("--json has the whole fits.");
   for (const auto& remark : report.remarks) print_line(remark);
   if (job.wants_path) print_path(report.path, file);
-  if (report.evidence.empty()) return;
-  print_line();
-  print_table(report.evidence_header, report.evidence);
+  if (!report.evidence.empty()) {
+    print_line();
+    print_table(report.evidence_header, report.evidence);
+    print_line();
+  }
+  print_near_misses(near_misses, file);
 }
 
 }  // namespace tseg::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -7,6 +8,7 @@
 #include <tseg/core/fit.hpp>
 #include <tseg/core/progress.hpp>
 #include <tseg/core/segmentation.hpp>
+#include <tseg/noise/detail/seasons/season.hpp>
 
 // What `segment` takes and returns.
 
@@ -18,7 +20,7 @@ struct Evidence {
   Index border;
   Location location;
   double gain;                        ///< The cost that it saves.
-  double strength;                    ///< The gain over the penalty. Chance seldom reaches 1.
+  double strength;                    ///< Its evidence over what it needs. Chance seldom reaches 1.
   PerChannel<Channels> jump;          ///< The later fit less the earlier, at the border's time.
   PerChannel<Channels> slope_change;  ///< Likewise, per unit of time.
   std::vector<Index> channels;        ///< Those that changed, the clearest first.
@@ -26,6 +28,10 @@ struct Evidence {
 
 struct SegmentOptions {
   double confidence = 0.95;  ///< Of each border's `location`.
+  double sensitivity = 1;    ///< At 2 a border needs half the evidence.
+  double min_change = 0;     ///< Smaller changes are left out; in the unit of the channel that changed.
+  double min_change_share = 0;  ///< The same as a share of the value before the border, such as 0.05.
+  SeasonOptions seasons;
   Progress progress;
 };
 
@@ -34,6 +40,7 @@ struct Noise {
   double deviation;    ///< About the fits, without spikes and seasons, where it is not unusually loud.
   double correlation;  ///< Between neighbouring rows.
   std::vector<double> periods;  ///< Of the seasons that were set aside, in rows.
+  std::vector<Season> seasons;  ///< The same, in time and with their shapes.
 };
 
 /// Pieces that are levels (with a slope of exactly 0) or lines, and the grounds for them.
@@ -42,19 +49,24 @@ class Changes : public Segmentation<LineFit<Channels>> {
  public:
   Changes() = default;
   Changes(Segmentation<LineFit<Channels>> pieces, std::vector<Evidence<Channels>> evidence,
-          std::vector<Noise> noise)
+          std::optional<Evidence<Channels>> runner_up, std::vector<Noise> noise)
       : Segmentation<LineFit<Channels>>(std::move(pieces)),
         evidence_(std::move(evidence)),
+runner_up_(std::move(runner_up)),
         noise_(std::move(noise)) {}
 
   /// One for each border.
   const std::vector<Evidence<Channels>>& evidence() const { return evidence_; }
+
+  /// With all its evidence.
+  const std::optional<Evidence<Channels>>& runner_up() const { return runner_up_; }
 
   /// One for each channel.
   const std::vector<Noise>& noise() const { return noise_; }
 
  private:
   std::vector<Evidence<Channels>> evidence_;
+  std::optional<Evidence<Channels>> runner_up_;
   std::vector<Noise> noise_;
 };
 

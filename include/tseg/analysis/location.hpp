@@ -41,12 +41,10 @@ inline Span likeliest(const std::vector<double>& likelihood, Index found, double
   return best;
 }
 
-/// The cuts between its neighbours that may stand in for `cuts[i]`, when cost / `scale` is -2 log-likelihood.
+/// The cuts in the window that may stand in for `cut`, when cost / `scale` is -2 log-likelihood.
 /// The scan widens until both its ends are out of the question.
-inline Span plausible_cuts(const Oracle& oracle, const Cuts& cuts, Index i, double scale, double confidence) {
+inline Span plausible_cuts(const Oracle& oracle, Span window, Index cut, double scale, double confidence) {
   constexpr double hopeless = 24;
-  const Index cut = cuts[i];
-  const Span window{span_between(cuts, i, oracle.size).begin, span_between(cuts, i + 1, oracle.size).end};
   const Span legal{std::min(cut, window.begin + oracle.min_size),
                    std::max(cut, window.end - oracle.min_size) + 1};
   for (Index reach = 4;; reach *= 4) {
@@ -95,7 +93,7 @@ std::vector<Location> locations(const Input& series, const M& model, const std::
     std::vector<Location> found;
     for (Index i = 0; i < std::ssize(cuts); ++i)
       found.push_back(
-          detail::location_of(detail::plausible_cuts(oracle, cuts, i, scale, confidence), problem.usable()));
+          detail::location_of(detail::plausible_cuts(oracle, detail::span_around(cuts, i, oracle.size), cuts[i], scale, confidence), problem.usable()));
     return found;
   });
 }

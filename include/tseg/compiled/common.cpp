@@ -1,6 +1,7 @@
 #include <tseg/compiled/abi.hpp>
 #include <tseg/core/detail/parallel_impl.hpp>
-#include <tseg/search/detail/automatic/penalty_impl.hpp>
+#include <tseg/search/detail/automatic/ladder_impl.hpp>
+#include <tseg/search/detail/automatic/screen_impl.hpp>
 #include <tseg/search/detail/greedy/improve_impl.hpp>
 
 namespace tseg::detail {

@@ -7,6 +7,7 @@
 #include <Eigen/Core>
 
 #include <tseg/core/error.hpp>
+#include <tseg/core/near_misses.hpp>
 #include <tseg/core/fit.hpp>
 #include <tseg/core/segment.hpp>
 #include <tseg/core/series.hpp>
@@ -59,6 +60,16 @@ class Segmentation {
   /// The penalty per border that the search used, if any.
   std::optional<double> penalty() const { return penalty_; }
 
+  /// The spikes and brief departures that an automatic choice set aside, in order.
+  const std::vector<Excursion>& excursions() const { return near_misses_.excursions; }
+
+  /// The strongest border that an automatic choice did not keep, unless no segment has room for one.
+  const std::optional<RunnerUp>& runner_up() const { return near_misses_.runner_up; }
+
+  /// Both of these. A result that was not chosen automatically has neither.
+  const NearMisses& near_misses() const { return near_misses_; }
+  void annotate(NearMisses near_misses) { near_misses_ = std::move(near_misses); }
+
   /// How many rows carried no weight: those with a missing value, or without the history that the model
   /// needs.
   Index skipped_rows() const {
@@ -96,6 +107,7 @@ class Segmentation {
  private:
   std::vector<Piece<Fit>> pieces_;
   std::optional<double> penalty_;
+  NearMisses near_misses_;
 };
 
 }  // namespace tseg

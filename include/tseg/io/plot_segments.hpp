@@ -15,6 +15,7 @@ struct SegmentPlot {
   std::vector<std::string> names;  ///< Of the channels.
   Axis time{.label = "time"};
   Index max_panels = 8;
+  std::vector<Excursion> excursions;  ///< Are shaded. Those of a result are, if this is empty.
 };
 
 /// One panel for each channel, with its data, the borders and, for the channels that `fitted` has, the fitted
@@ -37,6 +38,12 @@ Figure plot_segments(const Input& input, const std::vector<Index>& borders, cons
     if (col + 1 < shown) panel.x.label.clear();
     const auto legend = [&](const char* label) { return col == 0 ? label : ""; };
 
+    double shaded_to = -infinity;
+    for (const Excursion& excursion : options.excursions) {
+      const double from = time_of(series, excursion.begin), to = time_of(series, excursion.end - 1);
+      if (to - shaded_to < duration / 200 || std::ranges::count(excursion.channels, col) == 0) continue;
+      panel.band(from, shaded_to = to, {.color = palette(2), .opacity = 0.3, .label = legend("excursion")});
+    }
     double last_rule = -infinity;
     for (const Index border : borders) {
       const double time = time_of(series, border);
@@ -66,7 +73,8 @@ Figure plot_segments(const Input& input, const std::vector<Index>& borders, cons
 
 /// The same for a search's result.
 template <SeriesInput Input, class Fit>
-Figure plot_segments(const Input& series, const Segmentation<Fit>& result, const SegmentPlot& options = {}) {
+Figure plot_segments(const Input& series, const Segmentation<Fit>& result, SegmentPlot options = {}) {
+  if (options.excursions.empty()) options.excursions = result.excursions();
   Eigen::MatrixXd fitted;
   if constexpr (PredictingFit<Fit, SeriesOf<Input>>) fitted = result.fitted(series);
   return plot_segments(series, result.borders(), fitted, options);

@@ -4,7 +4,8 @@
 #include <cmath>
 #include <limits>
 
-#include <tseg/search/detail/automatic/penalty.hpp>
+#include <tseg/search/detail/automatic/ladder.hpp>
+#include <tseg/search/detail/automatic/screen.hpp>
 #include <tseg/search/detail/blocks.hpp>
 #include <tseg/search/detail/merge.hpp>
 #include <tseg/search/detail/sweep.hpp>
@@ -39,27 +40,39 @@ double rounding_gain(const Problem& problem) {
   return least;
 }
 
-/// A series that is too short to hold two segments gets a count of one in place of a penalty.
+/// A series that is too short to hold two segments gets a count of one in place of a penalty. A segment of held
+/// readings must have two of them.
 template <class Problem>
-Limits automatic_limits(const Problem& problem, const Progress& progress = {}) {
+Limits automatic_limits(const Problem& problem, const Progress& progress = {}, double sensitivity = 1) {
   if (problem.size() < 2 * problem.min_size()) return {.count = 1};
   const auto merge = [&](const Limits& limits, const Cuts& cuts) {
     return merge_cheapest(problem, limits, cuts, {});
   };
-  return {.penalty = automatic_penalty(oracle_of(problem), merge, rounding_gain(problem), progress)};
+  // In a stream, position 0 may stand for rows that are gone.
+  const Index hold = longest_hold(Columns(Stretch(problem.series(), problem.usable(), {1, problem.size()})));
+  Limits limits;
+  if (hold > 1) limits.min_size = std::max(problem.min_size(), 2 * hold);
+  const Index min_size = limits.min_size.value_or(problem.min_size());
+  limits.penalty = automatic_penalty(oracle_of(problem), merge, min_size, rounding_gain(problem), progress) / sensitivity;
+  return limits;
 }
 
 }  // namespace detail
 
 /// A penalty chosen from the data, for any model: above what borders gain by chance, correlated noise
-/// included. The result's `penalty()` tells which. Beside a `Count`, that count is an upper bound.
+/// included. The result's `penalty()` tells which. Beside a `Count`, that count is an upper bound. A batch search
+/// first sets spikes aside, and lists them in the result's `excursions()`.
 struct Automatic {
   static constexpr bool never_limits_errors = true;
+  double sensitivity = 1;  ///< At 2 a border needs half the gain.
 
-  static Limits limits() { return {.automatic = true}; }
+  Limits limits() const {
+    detail::check_sensitivity(sensitivity);
+    return {.automatic = true, .sensitivity = sensitivity};
+  }
 
   /// The penalty itself, for a rule that builds on it.
-  Limits limits(const auto& problem) const { return detail::automatic_limits(problem); }
+  Limits limits(const auto& problem) const { return detail::automatic_limits(problem, {}, limits().sensitivity); }
 };
 
 }  // namespace tseg

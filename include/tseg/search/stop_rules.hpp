@@ -25,11 +25,15 @@ struct Limits {
 
   /// The penalty is to be at least the one that the data call for. A stream keeps it so as it learns more.
   bool automatic = false;
+  double sensitivity = 1;  ///< That penalty is divided by this.
 
   bool limits_errors() const { return max_cost < infinity || max_total < infinity; }
 
   /// Whether anything here settles the number of segments.
   bool decides_count() const { return count || penalty || limits_errors(); }
+
+  /// Whether the automatic rule applies, by request or for want of another.
+  bool is_automatic() const { return automatic || !decides_count(); }
 
   /// Adds the other's limits. Where both set one, the stricter holds.
   Limits& operator&=(const Limits& other) {
@@ -39,6 +43,7 @@ struct Limits {
     max_total = std::min(max_total, other.max_total);
     min_size = std::max(min_size, other.min_size);
     automatic = automatic || other.automatic;
+    sensitivity *= other.sensitivity;
     return *this;
   }
 };
@@ -56,6 +61,10 @@ concept StopRule = FixedRule<Rule> || requires(const Rule& rule, const Problem& 
 };
 
 namespace detail {
+
+inline void check_sensitivity(double sensitivity) {
+  require(sensitivity > 0 && sensitivity < infinity, "the sensitivity must be finite and above 0; got ", sensitivity);
+}
 
 // A rule's type may promise these, and its calls then compile less. They change no result.
 template <class Rule>
@@ -139,9 +148,11 @@ struct Rules {
   std::optional<Index> count;
   std::optional<double> penalty, max_cost, max_total;
   std::optional<Index> min_size;
+  double sensitivity = 1;  ///< Of the automatic rule, if the others leave the count to it.
 
   Limits limits() const {
-    Limits all;
+    detail::check_sensitivity(sensitivity);
+    Limits all{.sensitivity = sensitivity};
     if (count) all &= Count{*count}.limits();
     if (penalty) all &= Penalty{*penalty}.limits();
     if (max_cost) all &= MaxCost{*max_cost}.limits();

@@ -15,6 +15,11 @@ inline Span span_between(const Cuts& cuts, Index i, Index size) {
   return {i == 0 ? 0 : cuts[i - 1], i == std::ssize(cuts) ? size : cuts[i]};
 }
 
+/// The two segments that cut `i` parts.
+inline Span span_around(const Cuts& cuts, Index i, Index size) {
+  return {span_between(cuts, i, size).begin, span_between(cuts, i + 1, size).end};
+}
+
 /// Part `i` of `parts` nearly equal ones.
 constexpr Span equal_part(Index size, Index parts, Index i) {
   return {i * size / parts, (i + 1) * size / parts};

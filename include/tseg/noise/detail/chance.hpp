@@ -3,87 +3,177 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <numbers>
 #include <vector>
 
 #include <tseg/core/detail/cuts.hpp>
 #include <tseg/noise/detail/chi_square.hpp>
+#include <tseg/noise/detail/tuning.hpp>
 
-// How much a border gains by chance, learnt from a model's costs alone.
+// How much a border gains by chance, measured at every scale inside the segments.
 
 namespace tseg::detail {
+
+/// The gains of cutting windows of one length at their middle. Nothing was searched for, so each gain is
+/// roughly a multiple of a χ² variable.
+struct ChanceGains {
+  double mean = 0;
+  double windows = 0;  ///< How many independent ones the sample is worth.
+  double freedom = 1;  ///< Of that variable.
+
+  double relative_error() const { return std::sqrt(2 / (freedom * windows)); }
+};
+
+/// What a border with `side` rows on each side gains on average in a random walk with unit steps.
+inline double walk_gain(double side) { return (2 * side * side + 1) / 6; }
+
+/// The mean chance gain of a border against the rows on each side of it.
+///
+/// It is flat under white noise, grows until the windows outlast any correlation, and falls again where the
+/// noise oscillates. Long windows are few, so there the curve follows them less and its own course more. That
+/// course is the one of AR(1) noise: growth as fast as a random walk's goes on, and slower growth fades.
+class ChanceCurve {
+ public:
+  ChanceCurve() = default;
+
+  /// From the shortest windows, which lie in segments of `segment_rows` on average.
+  ChanceCurve(Index least_side, const ChanceGains& gains, double segment_rows)
+      : least_side_(static_cast<double>(least_side)),
+        segment_rows_(segment_rows),
+        means_{gains.mean * (1 + gains.relative_error())} {}
+
+  /// Of a random walk whose steps have this variance.
+  static ChanceCurve of_walk(double variance) {
+    ChanceCurve curve;
+    curve.means_ = {variance * walk_gain(1)};
+    curve.pace_ = 1;
+    return curve;
+  }
+
+  /// Takes the gains of windows twice as long as the last, and returns whether they count. Only unusually long
+  /// segments hold very long windows, and those are the segments with a missed change.
+  bool extend(const ChanceGains& gains) {
+    const double side = last_side(), last = means_.back();
+    const bool is_first = means_.size() == 1;
+    const double share_of_segment = 2 * side / segment_rows_;
+    if (gains.windows == 0 || (!is_first && tuned.widest * share_of_segment > 1)) return false;
+    if (last == 0 || gains.mean == 0) {
+      means_.push_back(std::max(last, gains.mean));
+      pace_ = 0;
+      return true;
+    }
+    const double growth = std::log(gains.mean / last);
+    // The fits, and the search for borders, have taken some of what correlated noise would gain.
+    const double correlated = std::clamp(is_first ? growth / walk_growth(side) : pace_, 0.0, 1.0);
+    const double taken = std::log1p(tuned.fit_bias * correlated * share_of_segment);
+    const double variance = std::pow(gains.relative_error(), 2);  // of the logarithm, which is half that too low
+    const double measured = std::clamp((growth + taken + variance / 2) / walk_growth(side), -1.0, 2.0);
+    const double trust = is_first ? 1 : 1 / (1 + variance / std::pow(tuned.curve_freedom, 2));
+    const double pace = std::lerp(pace_, measured, trust);
+    means_.push_back(last * std::exp(pace * walk_growth(side)));
+    pace_ = faded(pace);
+    return true;
+  }
+
+  double at(double side) const {
+    const double doublings = std::max(0.0, std::log2(side / least_side_));
+    if (const auto below = static_cast<std::size_t>(doublings); below + 1 < means_.size())
+      return std::lerp(means_[below], means_[below + 1], doublings - std::floor(doublings));
+    double log_growth = 0, pace = pace_;
+    for (double reached = last_side(); reached < side; reached *= 2, pace = faded(pace))
+      log_growth += pace * walk_growth(reached) * std::min(1.0, std::log2(side / reached));
+    return means_.back() * std::exp(log_growth);
+  }
+
+  /// The side at which chance has half its gain at `side`: about how long the noise remembers, in least sides.
+  double memory(double side) const {
+    const double half = at(side) / 2;
+    double reached = least_side_;
+    while (at(reached) < half) reached *= std::numbers::sqrt2;
+    return reached / least_side_;
+  }
+
+ private:
+  double last_side() const { return std::ldexp(least_side_, static_cast<int>(means_.size()) - 1); }
+
+  /// The logarithm of what doubling the side multiplies a random walk's gain by.
+  static double walk_growth(double side) { return std::log(walk_gain(2 * side) / walk_gain(side)); }
+
+  /// The pace one doubling later. Below 1 this is close to what AR(1) noise does.
+  static double faded(double pace) {
+    constexpr double kept_when_slow = 0.4;
+    constexpr double smooth_curve = 1.5;  // whose gains grow with the cube of the side
+    pace = std::clamp(pace, 0.0, smooth_curve);
+    return pace * std::lerp(kept_when_slow, 1.0, std::min(pace, 1.0));
+  }
+
+  double least_side_ = 1, segment_rows_ = infinity;
+  std::vector<double> means_{0};  // for each doubling
+  double pace_ = 1;               // the growth that is expected next, as a share of a walk's
+};
+
+/// The x of a χ² bound for a border anywhere in noise with this memory.
+inline double log_places(Index rows, double memory) { return log_places(static_cast<Index>(static_cast<double>(rows) / memory)); }
 
 /// The cost saved by cutting a window at its middle.
 using HalvingGain = std::function<double(Span window)>;
 
-/// The gains of halving windows of one length that hold no border. Nothing was searched for, so each is
-/// roughly a multiple of a χ² variable.
-struct ChanceGains {
-  double mean = 0;
-  double freedom = 1;  ///< From the spread of the gains; heavy tails lower it.
-  double windows = 0;  ///< How many independent ones the sample is worth.
-
-  ChanceGains(const HalvingGain& gain, const Cuts& cuts, Index size, Index window) {
-    constexpr Index most_windows = 512;
-    const auto room_in = [&](Index i) {
-      return std::max<Index>(0, length(span_between(cuts, i, size)) - window + 1);
-    };
-    Index room = 0;
-    for (Index i = 0; i <= std::ssize(cuts); ++i) {
-      room += room_in(i);
-      if (room_in(i) > 0)
-        windows += 1 + 1.5 * static_cast<double>(room_in(i) - 1) / static_cast<double>(window);
-    }
-    const Index stride = std::max(window / 4, room / most_windows) | 1;
-    std::vector<double> gains;
-    for (Index i = 0, offset = std::min(stride, room) / 2; i <= std::ssize(cuts); offset -= room_in(i++)) {
-      for (const Index begin = span_between(cuts, i, size).begin; offset < room_in(i); offset += stride) {
-        const double value = std::abs(gain({begin + offset, begin + offset + window}));
-        if (std::isfinite(value)) gains.push_back(value);
-      }
-    }
-    const auto count = static_cast<double>(gains.size());
-    windows = std::min(windows, count);
-    for (const double value : gains) mean += value / count;
-    if (mean == 0) return;
-    double spread = 0;
-    for (const double value : gains) spread += (value / mean - 1) * (value / mean - 1) / count;
-    freedom = std::clamp(2 / spread * std::max(windows - 2, 1.0) / windows, 0.5, 2 * windows);
+/// From a bounded sample of the windows that hold no border. The freedom follows from the gains' spread, so
+/// heavy tails lower it.
+inline ChanceGains gains_within(const HalvingGain& gain, const Cuts& cuts, Index size, Index window) {
+  constexpr Index most_windows = 512;
+  const auto room_in = [&](Index i) {
+    return std::max<Index>(0, length(span_between(cuts, i, size)) - window + 1);
+  };
+  ChanceGains found;
+  Index room = 0;
+  for (Index i = 0; i <= std::ssize(cuts); ++i) {
+    room += room_in(i);
+    if (room_in(i) > 0)
+      found.windows += 1 + 1.5 * static_cast<double>(room_in(i) - 1) / static_cast<double>(window);
   }
-};
+  const Index stride = std::max(window / 4, room / most_windows) | 1;
+  std::vector<double> gains;
+  for (Index i = 0, offset = std::min(stride, room) / 2; i <= std::ssize(cuts); offset -= room_in(i++)) {
+    for (const Index begin = span_between(cuts, i, size).begin; offset < room_in(i); offset += stride) {
+      const double value = std::abs(gain({begin + offset, begin + offset + window}));
+      if (std::isfinite(value)) gains.push_back(value);
+    }
+  }
+  const auto count = static_cast<double>(gains.size());
+  found.windows = std::min(found.windows, count);
+  for (const double value : gains) found.mean += value / count;
+  if (found.mean == 0) return found;
+  double spread = 0;
+  for (const double value : gains) spread += std::pow(value / found.mean - 1, 2) / count;
+  const double unbiased = std::max(found.windows - 2, 1.0) / found.windows;
+  found.freedom = std::clamp(2 / spread * unbiased, 0.5, 2 * found.windows);
+  return found;
+}
 
-/// The distribution of a chance gain between long segments, as `scale` times a χ² variable.
+/// The distribution of a border's chance gain, as `scale` times a χ² variable.
 struct Chance {
   double scale = infinity;  ///< Infinite if the segments are too short to tell.
   double freedom = 1;
+  double memory = 1;  ///< The rows for each independent place of a border.
+  double slow_share = 0;  ///< Of the scale, which the shortest windows do not show.
 };
 
-/// Under correlated noise gains grow with the window until it outlasts the correlation. Windows double for as
-/// long as the segments hold enough of them, and growth that is beyond relative_error is carried on to longer
-/// ones.
+/// For a border with `side` rows on each side, from a model's costs alone.
 inline Chance chance_within(const HalvingGain& gain, const Cuts& cuts, Index size, Index min_size,
-                            double parameters) {
-  const ChanceGains shortest(gain, cuts, size, 2 * min_size);
-  if (shortest.windows == 0) return {};
-  const double freedom = std::min(shortest.freedom, parameters);
-  const auto relative_error = [&](const ChanceGains& gains) {
-    return std::sqrt(2 / (freedom * gains.windows));
-  };
-  double mean = shortest.mean * (1 + relative_error(shortest));
-  std::vector<double> means{shortest.mean};
-  for (Index window = 4 * min_size; window <= std::max<Index>(512, 8 * min_size); window *= 2) {
-    const ChanceGains gains(gain, cuts, size, window);
-    if (gains.windows < 4) break;
-    const double sure = gains.mean / (1 + relative_error(gains));
-    const double earlier = means[std::max<Index>(0, std::ssize(means) - 2)];
-    const double growth =
-        sure > earlier ? std::min(std::pow(sure / earlier, means.size() == 1 ? 2 : 1), 6.0) : 1;
-    mean = std::max(mean, sure * growth);
-    means.push_back(gains.mean);
+                            double parameters, double side) {
+  ChanceGains gains = gains_within(gain, cuts, size, 2 * min_size);
+  if (gains.windows == 0) return {};
+  const double freedom = gains.freedom = std::min(gains.freedom, parameters);
+  ChanceCurve curve(min_size, gains, static_cast<double>(size) / static_cast<double>(cuts.size() + 1));
+  for (Index half = 2 * min_size; static_cast<double>(half) < 2 * side; half *= 2) {
+    gains = gains_within(gain, cuts, size, 2 * half);
+    gains.freedom = freedom;
+    if (!curve.extend(gains)) break;
   }
-  // Many segments that are too short to show any growth may well be the work of correlated noise.
-  if (means.size() == 1 && cuts.size() >= 4) mean *= 3;
-  // A cost that counts no parameters may be far from quadratic, and then short windows understate its gains.
-  return {(parameters < infinity ? 1 : 1.3) * mean / freedom, freedom};
+  const double mean = curve.at(side);
+  const double slow_share = mean > 0 ? std::max(0.0, 1 - curve.at(0) / mean) : 0;
+  return {mean / freedom, freedom, curve.memory(side), slow_share};
 }
 
 }  // namespace tseg::detail

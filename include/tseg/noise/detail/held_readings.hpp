@@ -2,53 +2,50 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <vector>
 
 #include <tseg/noise/detail/steps.hpp>
+#include <tseg/noise/detail/tuning.hpp>
 #include <tseg/noise/variance_floor.hpp>
 
 namespace tseg::detail {
 
-/// The least variance of a channel that holds each reading for a few rows, as a slow instrument's does; else
-/// 0. Without it, every new reading would be a change between two stretches free of noise.
-inline double floor_of_held_readings(const std::vector<double>& y) {
-  constexpr double fewest_readings = 16;
-  constexpr double fewest_repeats = 0.8, most_repeats = 7;  // for each reading
-  constexpr double rounding_steps = 3;  // a typical step this small means that rounding repeats
-  const auto step = [&](std::size_t i) { return std::abs(y[i + 1] - y[i]); };
-  Index repeat_count = 0, reading_count = 0;
-  for (std::size_t i = 0; i + 1 < y.size(); ++i) {
-    repeat_count += step(i) == 0 ? 1 : 0;
-    reading_count += step(i) > 0 ? 1 : 0;
-  }
-  const auto readings = static_cast<double>(reading_count);
-  const double repeats = static_cast<double>(repeat_count) / readings;
-  if (readings < fewest_readings || repeats < fewest_repeats || repeats > most_repeats) return 0;
-  std::vector<double> steps;
-  for (std::size_t i = 0; i + 1 < y.size(); ++i) {
-    if (step(i) > 0) steps.push_back(step(i));
-  }
-  const double typical = upper_quartile(reading_count, [&](Index i) { return steps[i]; });
-  if (typical < rounding_steps * std::ranges::min(steps)) return 0;
-  return 2 * std::pow(typical / quartile_of_steps, 2) * (repeats + 1);
-}
+/// What a channel's repeated values say about its instrument.
+struct Readings {
+  Index hold = 1;    ///< For how many rows a reading stands without telling anything new.
+  double floor = 0;  ///< The least variance that the channel's noise can have in the long run.
+  double usual_step = 0;  ///< Its rounding, or its step between held readings; 0 if neither shows.
+};
 
-/// The least variance of a channel, rounded or held. The rounding of a code for "no value", such as 1e37, is
-/// not the channel's.
-inline double floor_of_channel(const std::vector<double>& y) {
-  constexpr double code_over_usual = 1e9;
-  constexpr Index rare = 10;  // at most one in so many
-  const auto floor = [](const std::vector<double>& values) {
-    return std::max(variance_floor(as_series(values), 0), floor_of_held_readings(values));
-  };
-  const double usual =
-      upper_quartile(std::ssize(y), [&](Index i) { return std::isnan(y[i]) ? 0 : std::abs(y[i]); });
-  const auto is_code = [&](double value) { return std::abs(value) > code_over_usual * usual; };
-  const Index codes = std::count_if(y.begin(), y.end(), is_code);
-  if (usual == 0 || codes == 0 || rare * codes > std::ssize(y)) return floor(y);
-  std::vector<double> ordinary = y;
-  std::erase_if(ordinary, is_code);
-  return floor(ordinary);
+/// A slow instrument holds each reading for the same few rows, and a coarse one climbs a slope in equal steps.
+/// Neither makes a change. Two values that alternate, and runs of any length between any levels, are states.
+inline Readings readings_of(std::span<const double> y) {
+  Readings found{.floor = variance_floor(as_series(y), 0)};
+  if (std::ranges::adjacent_find(y) == y.end()) return found;
+  std::vector<double> steps, runs;
+  double low = infinity, high = -infinity;
+  for (std::size_t row = 1, begin = 0; row < y.size(); ++row) {
+    const double step = std::abs(y[row] - y[row - 1]);
+    if (!(step > 0)) continue;
+    steps.push_back(step);
+    runs.push_back(static_cast<double>(row - std::exchange(begin, row)));
+    low = std::min(low, y[row]);
+    high = std::max(high, y[row]);
+  }
+  if (static_cast<double>(steps.size()) < tuned.fewest_readings) return found;
+  const double grain = found.usual_step = std::ranges::min(steps);
+  if (2 * steps.size() > y.size() + 2) return found;
+
+  const double run = quantile(runs, 0.5), step = quantile(steps, 0.75);
+  const double grains = (high - low) / grain;
+  const bool held = run <= tuned.longest_hold && quantile(runs, 0.1) >= std::max(2.0, run - 1) && grains > 1.5;
+  const bool rounded = step < 1.5 * grain && grains >= tuned.fewest_readings && run > 1;
+  if (!held && !rounded) return found;
+  found.usual_step = step;
+  found.hold = static_cast<Index>(run);
+  found.floor = std::max(found.floor, std::pow(step / quartile_of_steps, 2) * run);
+  return found;
 }
 
 }  // namespace tseg::detail

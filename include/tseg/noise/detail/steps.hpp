@@ -11,9 +11,9 @@ namespace tseg::detail {
 /// The upper quartile of |a - b| for independent standard normal a and b.
 inline constexpr double quartile_of_steps = 1.627;
 
-/// The upper quartile of the distances between values that are `lag` rows apart.
-inline double typical_step(std::span<const double> y, Index lag = 1) {
-  return upper_quartile(std::ssize(y) - lag, [&](Index i) { return std::abs(y[i + lag] - y[i]); });
+/// The upper quartile of the distances between values in neighbouring rows.
+inline double typical_step(std::span<const double> y) {
+  return upper_quartile(std::ssize(y) - 1, [&](Index i) { return std::abs(y[i + 1] - y[i]); });
 }
 
 /// The standard deviation of the noise as neighbouring rows show it, which changes of level and spikes hardly

@@ -27,14 +27,15 @@ UsableRows usable_rows(const M& model, const S& series, bool complete) {
   return {rows, [&](Index row) { return can_use(model, series, row); }};
 }
 
-/// Checks the input, binds the model to it and returns `use(problem)`.
-template <class Input, class M, class Use>
-auto with_problem(const Input& input, const M& model, const Progress& progress, const Use& use) {
+/// Checks the input, binds the model to it and returns `use(problem)`. The problem has the usable rows that
+/// `keep(bound model, series, usable)` returns.
+template <class Input, class M, class Use, class Keep>
+auto with_problem(const Input& input, const M& model, const Progress& progress, const Use& use, const Keep& keep) {
   using S = SeriesOf<Input>;
   const S series = as_series(input);
   const bool complete = check_series(series);
   const auto use_bound = [&]<class B>(B&& bound) {
-    const UsableRows usable = usable_rows(bound, series, complete);
+    const UsableRows usable = keep(bound, series, usable_rows(bound, series, complete));
     require(usable.size() > 0 || series.rows() == 0, "none of the ", series.rows(),
             " rows can be used: the model needs ", lookback(bound) + 1, " in a row without a missing value");
     if constexpr (HasSummary<B>) {
@@ -45,6 +46,22 @@ auto with_problem(const Input& input, const M& model, const Progress& progress, 
     }
   };
   return std::visit(use_bound, detail::bind(model, series));
+}
+
+/// The same with all the usable rows.
+template <class Input, class M, class Use>
+auto with_problem(const Input& input, const M& model, const Progress& progress, const Use& use) {
+  return with_problem(input, model, progress, use, [](const auto&, const auto&, UsableRows usable) { return usable; });
+}
+
+/// The spikes that the automatic rule sets aside.
+template <class M, Series S>
+std::vector<Excursion> spikes_for(const M& model, const S& series, const UsableRows& usable) {
+  const auto cost = [&](const UsableRows& rows) {
+    return model.cost(argument_for(model, Stretch(series, rows, {0, rows.size()})));
+  };
+  const Columns columns(Stretch(series, usable, {0, usable.size()}));
+  return surprising_spikes(columns, usable, cost, min_size(model), lookback(model));
 }
 
 template <class Fit, class Problem>
@@ -82,8 +99,12 @@ template <class Problem, class Rule>
 Limits limits_for(const Problem& problem, const Rule& rule, [[maybe_unused]] const Progress& progress = {}) {
   Limits limits = limits_of(rule, problem);
   if constexpr (!never_automatic<Rule>) {
-    limits.automatic = limits.automatic || !limits.decides_count();
-    if (limits.automatic) limits &= automatic_limits(problem, progress);
+    limits.automatic = limits.is_automatic();
+    if (limits.automatic) {
+      Limits chosen = automatic_limits(problem, progress, limits.sensitivity);
+      if (limits.min_size) chosen.min_size.reset();
+      limits &= chosen;
+    }
   }
   return limits;
 }
@@ -93,14 +114,30 @@ template <class Input, class M, class Rule, class FindCuts>
 auto solve(const Input& input, const M& model, const Rule& rule, const Progress& progress,
            const FindCuts& find_cuts) {
   constexpr double preparation = 0.1;
-  return with_problem(input, model, stage(progress, 0, preparation), [&](const auto& problem) {
+  std::vector<Excursion> spikes;
+  const auto keep = [&]([[maybe_unused]] const auto& bound, [[maybe_unused]] const auto& series, UsableRows usable) {
+    if constexpr (FixedRule<Rule> && !never_automatic<Rule>) {
+      if (!rule.limits().is_automatic()) return usable;
+      spikes = spikes_for(bound, series, usable);
+      return without(spikes, usable, lookback(bound));
+    } else {
+      return usable;
+    }
+  };
+  const auto search = [&](const auto& problem) {
     const Limits asked = limits_for(problem, rule, stage(progress, preparation, preparation));
     const Limits limits = fit_to_rows(asked, problem.size(), problem.min_size());
     const Cuts cuts =
         problem.size() == 0 ? Cuts{} : find_cuts(problem, limits, stage(progress, preparation, 1));
     report(progress, 1);
-    return make_segmentation(problem, cuts, limits.penalty);
-  });
+    auto result = make_segmentation(problem, cuts, limits.penalty);
+    if constexpr (!never_automatic<Rule>) {
+      if (limits.automatic && limits.penalty)
+        result.annotate({std::move(spikes), runner_up(oracle_of(problem), limits, cuts, problem.usable())});
+    }
+    return result;
+  };
+  return with_problem(input, model, stage(progress, 0, preparation), search, keep);
 }
 
 }  // namespace tseg::detail

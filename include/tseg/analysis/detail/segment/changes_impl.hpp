@@ -7,149 +7,74 @@
 #include <vector>
 
 #include <tseg/analysis/detail/segment/changes.hpp>
-#include <tseg/analysis/detail/segment/seasonal_choice.hpp>
-#include <tseg/core/detail/pieces.hpp>
+#include <tseg/analysis/detail/segment/decomposition.hpp>
+#include <tseg/analysis/detail/segment/describe.hpp>
+#include <tseg/analysis/detail/segment/review.hpp>
+#include <tseg/search/detail/solve.hpp>
 
-// From a finished search to pieces and their evidence.
+// The pipeline of `segment`: prepare, choose the penalty, meet the caller's rule, review and describe.
 namespace tseg::detail {
-
-/// Costs are in units of each channel's noise, but with one channel they are given in its own unit, squared.
-template <int Channels>
-double cost_unit(const TrendSearch<Channels>& search) {
-  return search.scale().precision.size() == 1 ? 1 / search.scale().precision[0] : 1;
-}
-
-/// The channels whose own gain is beyond chance at a known place. If the border holds, at least the clearest.
-inline std::vector<Index> changed_channels(const std::vector<double>& gains, bool holds) {
-  const double limit = chi_square_bound(1, 3 + std::log(static_cast<double>(gains.size())));
-  const Index clearest = std::max_element(gains.begin(), gains.end()) - gains.begin();
-  std::vector<Index> changed;
-  for (Index col = 0; col < std::ssize(gains); ++col) {
-    if (gains[col] <= limit && !(holds && col == clearest)) continue;
-    changed.insert(std::ranges::find_if(changed, [&](Index other) { return gains[other] < gains[col]; }),
-                   col);
-  }
-  return changed;
-}
-
-template <int Reported, int Channels>
-std::vector<Evidence<Reported>> evidence_of(const TrendSearch<Channels>& search, const UsableRows& usable,
-                                            double confidence) {
-  const auto& problem = search.problem();
-  const auto& model = problem.model();
-  const Index channels = problem.series().cols();
-  std::vector<Evidence<Reported>> all;
-  for (Index i = 0; i + 1 < search.segments(); ++i) {
-    const Index cut = search.cuts()[i];
-    const auto before = problem.summarize(search.span(i)), after = problem.summarize(search.span(i + 1));
-    auto both = before;
-    both += after;
-    std::vector<double> gains;
-    for (Index col = 0; col < channels; ++col)
-      gains.push_back(model.cost(both, col) - model.cost(before, col) - model.cost(after, col));
-    const double gain = model.cost(both) - model.cost(before) - model.cost(after);
-    const double time = problem.series().time(cut);
-    const auto jump = [&](Index col) {
-      return model.trend(after, col).at(time) - model.trend(before, col).at(time);
-    };
-    const auto turn = [&](Index col) {
-      return model.trend(after, col).slope - model.trend(before, col).slope;
-    };
-    all.push_back(
-        {.border = usable.row(cut),
-         .location = location_of(plausible_cuts(search.oracle(), search.cuts(), i, 1, confidence), usable),
-         .gain = gain * cost_unit(search),
-         .strength = gain / search.penalty(),
-         .jump = per_channel<Reported>(channels, jump),
-         .slope_change = per_channel<Reported>(channels, turn),
-         .channels = changed_channels(gains, gain >= search.penalty())});
-  }
-  return all;
-}
 
 /// `use(parts)` for the best decomposition, with the search compiled for one channel if there is only one.
 template <int Reported>
-auto with_decomposition(const RawChannels& columns, const std::optional<Cuts>& cuts, const Progress& progress,
+auto with_decomposition(const RawChannels& columns, const std::optional<Cuts>& cuts, const SegmentOptions& options,
                         const auto& use) {
   if constexpr (Reported != 1) {
-    if (columns.values.size() != 1) return use(*best_decomposition<Eigen::Dynamic>(columns, cuts, progress));
+    if (columns.cols() != 1) return use(*best_decomposition<Eigen::Dynamic>(columns, cuts, options));
   }
-  return use(*best_decomposition<1>(columns, cuts, progress));
+  return use(*best_decomposition<1>(columns, cuts, options));
+}
+
+/// The penalty that the caller's rule and sensitivity come to, in the search's unit.
+template <int Channels>
+double wanted_penalty(const TrendSearch<Channels>& search, const Limits& asked, const SegmentOptions& options) {
+  const double chosen = search.penalty() / (options.sensitivity * asked.sensitivity);
+  if (!asked.penalty) return chosen;
+  const double given = *asked.penalty / cost_unit(search);
+  return asked.automatic ? std::max(chosen, given) : given;
 }
 
 template <int Reported, int Channels>
-LineFit<Reported> line_fit(const TrendProblem<Channels>& problem, Span span) {
-  const Cleaned& series = problem.series();
-  const auto summary = problem.summarize(span);
-  const auto trend = [&](Index col) { return problem.model().trend(summary, col); };
-  const double centre = trend(0).centre;
-  const auto variance = [&](Index col) {
-    const Trend line = trend(col);
-    double squares = 0, count = 0;
-    for (Index row = span.begin; row < span.end; ++row) {
-      if (series.weight(row, col) == CleanChannel::absent) continue;
-      const double residual = series(row, col) - line.at(series.time(row));
-      squares += residual * residual;
-      count += 1;
-    }
-    return squares / count;
-  };
-  // A channel with no value in the segment has no fit.
-  const auto each = [&](const auto& value) {
-    return per_channel<Reported>(series.cols(), [&](Index col) {
-      const bool known =
-          summary.channels[col].weight() > 2 * CleanChannel::absent * static_cast<double>(length(span));
-      return known || series.cols() == 1 ? value(col) : std::nan("");
-    });
-  };
-  return {.slope = each([&](Index col) { return trend(col).slope; }),
-          .mean = each([&](Index col) { return trend(col).at(centre); }),
-          .centre = centre,
-          .variance = each(variance)};
-}
+Changes<Reported> finish_changes(const RawChannels& columns, Decomposition<Channels>& parts, const Limits& asked,
+                                 const SegmentOptions& options) {
+  TrendSearch<Channels>& search = parts.search;
+  const Progress progress = stage(options.progress, 0.9, 1);
+  const bool exact_count = asked.count && !asked.penalty && !asked.automatic;
+  Limits limits = asked;
+  if (!exact_count) limits.penalty = wanted_penalty(search, asked, options);
+  limits = fit_to_rows(limits, columns.usable.size(), search.least_size);
+  const Index min_size = *limits.min_size;
 
-template <int Reported, int Channels>
-Changes<Reported> changes_of(const RawChannels& columns, const Decomposition<Channels>& parts,
-                             double confidence) {
-  const auto& search = parts.search;
-  const auto& problem = search.problem();
-  auto evidence = evidence_of<Reported>(search, columns.usable, confidence);
-  const auto summarize = [&](Span span) { return problem.summarize(span); };
-  const auto squares = [&](const auto& summary) {
-    return problem.model().squares(summary) * cost_unit(search);
-  };
-  const auto fit = [&](const auto&, Span span) { return line_fit<Reported>(problem, span); };
-  auto pieces =
-      pieces_between<LineFit<Reported>>(columns, columns.usable, search.cuts(), summarize, squares, fit);
-  // A border's gain counts the penalties of slopes and short segments, which a piece's cost leaves out.
-  for (std::size_t i = 0; i < evidence.size(); ++i) pieces[i + 1].gain = evidence[i].gain;
-
-  std::vector<Noise> noise;
-  for (Index col = 0; col < columns.cols(); ++col) {
-    const ResidualNoise& left = search.noise(col);
-    noise.push_back({std::sqrt(left.variance()), left.rows.correlation(),
-                     distinct_periods(parts.seasons[col], columns.rows())});
+  if (!exact_count && (std::abs(*limits.penalty / search.penalty() - 1) > 1e-9 || min_size > search.least_size))
+    search.meet({.penalty = limits.penalty, .min_size = min_size}, progress);
+  Review review(search, options, min_size);
+  Cuts cuts = review.settled(search.cuts());
+  const Index segments = std::ssize(cuts) + 1;
+  const bool spaced = given_cuts(cuts, search.problem().size(), search.problem().usable(), min_size) == cuts;
+  if (exact_count ? segments != *limits.count || !spaced : segments > limits.count.value_or(segments)) {
+    search.meet({.count = limits.count, .min_size = min_size}, progress);
+    cuts = search.cuts();
   }
-  return {Segmentation(std::move(pieces), search.penalty() * cost_unit(search)), std::move(evidence),
-          std::move(noise)};
+  search.keep(std::move(cuts), min_size);
+  return changes_of<Reported>(columns, parts, review, options.confidence, !exact_count);
 }
 
 template <int Reported>
-Changes<Reported> find_changes(const RawChannels& columns, const SegmentOptions& options) {
-  const auto describe = [&](const auto& parts) {
-    return changes_of<Reported>(columns, parts, options.confidence);
-  };
-  Changes<Reported> changes = with_decomposition<Reported>(columns, {}, options.progress, describe);
+Changes<Reported> find_changes(const RawChannels& columns, const Limits& limits, const SegmentOptions& options) {
+  const auto finish = [&](auto& parts) { return finish_changes<Reported>(columns, parts, limits, options); };
+  Changes<Reported> changes = with_decomposition<Reported>(columns, {}, options, finish);
   report(options.progress, 1);
   return changes;
 }
 
 template <int Reported>
 std::vector<Evidence<Reported>> evidence_at(const RawChannels& columns, const Cuts& cuts, double confidence) {
+  const SegmentOptions options{.confidence = confidence};
   const auto describe = [&](const auto& parts) {
-    return evidence_of<Reported>(parts.search, columns.usable, confidence);
+    const Review review(parts.search, options, 1);
+    return evidence_of<Reported>(parts.search, review, columns.usable, confidence);
   };
-  return with_decomposition<Reported>(columns, cuts, {}, describe);
+  return with_decomposition<Reported>(columns, cuts, options, describe);
 }
 
 }  // namespace tseg::detail

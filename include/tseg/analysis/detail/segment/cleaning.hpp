@@ -1,103 +1,84 @@
 #pragma once
 
+#include <tseg/noise/detail/bursts.hpp>
 #include <algorithm>
 #include <cmath>
 #include <utility>
 #include <vector>
 
-#include <tseg/analysis/detail/segment/level_or_line.hpp>
+#include <tseg/analysis/detail/segment/cleaned.hpp>
 #include <tseg/analysis/detail/segment/noise_stretches.hpp>
+#include <tseg/noise/detail/departures.hpp>
 #include <tseg/noise/detail/gaps.hpp>
-#include <tseg/noise/detail/spikes.hpp>
+#include <tseg/noise/detail/held_readings.hpp>
 
-// What `segment` does to a channel before it looks for borders: gaps, noisy stretches and spikes.
+// What `segment` does to a channel before it looks for borders: gaps, excursions and noisy stretches.
 namespace tseg::detail {
 
-/// The mean variance over the rows. Stretches that are far noisier than most rows count as those do, or a few
-/// wild rows would drown the rest.
+/// The variance above which noise lowers a row's weight: that which a quarter of the rows reach.
 inline double usual_variance(const std::vector<NoiseStretch>& stretches) {
-  constexpr double wild = 10;  // times the usual deviation
-  const Index size = stretches.back().rows.end;
-  const double usual = upper_quartile(size, [&](Index row) {
+  const double usual = upper_quartile(stretches.back().rows.end, [&](Index row) {
     return std::ranges::partition_point(stretches, [&](const NoiseStretch& s) { return s.rows.end <= row; })
         ->deviation;
   });
-  double sum = 0;
-  for (const auto& [rows, deviation] : stretches) {
-    const double counted = deviation > wild * usual ? usual : deviation;
-    sum += counted * counted * static_cast<double>(length(rows));
-  }
-  return sum / static_cast<double>(std::max<Index>(size, 1));
-}
-
-/// The variance of the noise as second differences over many rows show it, which includes slow wiggles.
-inline double slow_variance(const std::vector<double>& y) {
-  constexpr Index lag = 16;
-  const auto second_difference = [&](Index i) {
-    return std::abs((y[i + 2 * lag] - y[i + lag]) - (y[i + lag] - y[i]));
-  };
-  return std::pow(upper_quartile(std::ssize(y) - 2 * lag, second_difference) / quartile_of_steps, 2) / 3;
-}
-
-/// The variance above which noise lowers a row's weight: the average one, or the series' own slow wiggles if
-/// they are larger. Otherwise every wiggle of a quiet stretch would be a border.
-inline double reference_variance(const std::vector<double>& y, const std::vector<NoiseStretch>& stretches) {
-  const auto [quietest, noisiest] = std::ranges::minmax(stretches, {}, &NoiseStretch::deviation);
-  const double slow = stretches.size() == 1 ? 0 : slow_variance(y);
-  return std::clamp(std::max(slow, usual_variance(stretches)), std::pow(quietest.deviation, 2),
-                    std::pow(noisiest.deviation, 2));
-}
-
-/// Replaces gross values, and returns the stretches of noise. Short levels stay in `y`, but are not taken for
-/// noise.
-template <class Model>
-std::vector<NoiseStretch> stretches_without_gross_values(std::vector<double>& y, double variance_floor) {
-  const std::vector<GrossValue> gross = gross_values(y, variance_floor);
-  for (const GrossValue& value : gross) {
-    if (!value.in_level) y[value.row] = value.median;
-  }
-  if (std::ranges::none_of(gross, &GrossValue::in_level)) return noise_stretches<Model>(y, variance_floor);
-  std::vector<double> calm = y;
-  for (const GrossValue& value : gross) calm[value.row] = value.median;
-  return noise_stretches<Model>(calm, variance_floor);
+  return std::pow(usual > 0 ? usual : stretches[0].deviation, 2);
 }
 
 /// Spreads a channel that holds only the known values over all the rows, and fills those between.
 inline void restore_gaps(CleanChannel& channel, std::vector<double> with_gaps) {
   std::vector<double> weights(with_gaps.size(), CleanChannel::absent);
-  for (std::size_t row = 0, next = 0; row < with_gaps.size(); ++row) {
+  std::vector<Index> rows;
+  for (Index row = 0; row < std::ssize(with_gaps); ++row) {
     if (std::isnan(with_gaps[row])) continue;
-    weights[row] = channel.weights[next];
-    with_gaps[row] = channel.values[next];
-    ++next;
+    weights[row] = channel.weights[rows.size()];
+    with_gaps[row] = channel.values[rows.size()];
+    rows.push_back(row);
   }
   fill_gaps(with_gaps);
   channel.values = std::move(with_gaps);
   channel.weights = std::move(weights);
+  for (Departure& departure : channel.departures)
+    departure.rows = {rows[departure.rows.begin], rows[departure.rows.end - 1] + 1};
 }
 
-/// Cleans values of which some may be NaN.
-template <class Model = ExponentialScale>
-CleanChannel clean(std::vector<double> values, double variance_floor) {
-  std::vector<double> known = values;
-  std::erase_if(known, [](double value) { return std::isnan(value); });
-  const bool complete = known.size() == values.size();
-  const std::vector<NoiseStretch> stretches = stretches_without_gross_values<Model>(known, variance_floor);
+/// The values with each departure as small as it could have been. Many of them then still show as loud noise.
+inline std::vector<double> with_traces(std::vector<double> values, const std::vector<Departure>& departures) {
+  for (const auto& [rows, size, leap] : departures) {
+    for (Index row = rows.begin; row < rows.end; ++row) values[row] += std::copysign(leap, size);
+  }
+  return values;
+}
 
-  CleanChannel channel{.present = static_cast<double>(known.size()),
-                       .variance = reference_variance(known, stretches),
-                       .floor = variance_floor};
-  if (complete) channel.values = std::exchange(values, {});  // for its memory
-  channel.values = known;
-  channel.weights.reserve(known.size());
+/// Weighs the rows of loud stretches down to the usual variance.
+inline void weigh_stretches(const std::vector<NoiseStretch>& stretches, CleanChannel& channel) {
+  channel.variance = usual_variance(stretches);
+  channel.weights.reserve(channel.values.size());
+  double squares = 0;  // the expected weighted sum, over that variance
   for (const auto& [rows, deviation] : stretches) {
     const double ratio = deviation * deviation / channel.variance;
-    channel.weights.resize(static_cast<std::size_t>(rows.end), 1 / std::max(1.0, ratio));
-    channel.exposure += std::min(1.0, ratio) * static_cast<double>(length(rows));
-    channel.log_variance_ratios += std::log(ratio) * static_cast<double>(length(rows));
-    remove_spikes(known, rows, variance_floor, channel.values);
+    channel.weights.resize(static_cast<std::size_t>(rows.end), std::min(1.0, 1 / ratio));
+    squares += std::min(1.0, ratio) * static_cast<double>(length(rows));
   }
-  if (!complete) restore_gaps(channel, std::move(values));
+  if (squares > 0) channel.loud_over_mean = std::pow(static_cast<double>(channel.values.size()) / squares, tuned.quiet_discount);
+}
+
+/// Cleans values of which some may be NaN. Their variance counts as at least `least_floor`.
+template <class Model = ExponentialScale>
+CleanChannel clean(std::vector<double> values, const Readings& readings, double least_floor) {
+  CleanChannel channel{.values = values};
+  std::erase_if(channel.values, [](double value) { return std::isnan(value); });
+  channel.departures = level_departures(channel.values, readings, static_cast<Index>(tuned.longest_excursion));
+  // The rounding of a code for "no value", such as 1e37, is not the channel's.
+  const double floor = channel.departures.empty() ? readings.floor : std::max(variance_floor(as_series(channel.values), 0), readings.hold > 1 ? readings.floor : 0);
+  channel.floor = std::max(floor, least_floor);
+
+  const auto stretches = noise_stretches<Model>(with_traces(channel.values, channel.departures), channel.floor);
+  weigh_stretches(stretches, channel);
+  if (stretches.size() == 1) channel.walk = as_random_walk(channel.values, channel.floor);
+  if (!channel.walk) discount_bursts(channel.values, std::max(readings.usual_step, std::sqrt(channel.floor)), channel.weights);
+  for (const Departure& departure : channel.departures)
+    std::fill_n(channel.weights.begin() + departure.rows.begin, length(departure.rows), CleanChannel::absent);
+  if (channel.values.size() < values.size()) restore_gaps(channel, std::move(values));
   return channel;
 }
 

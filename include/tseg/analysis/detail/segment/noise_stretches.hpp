@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include <tseg/noise/detail/steps.hpp>
+#include <tseg/noise/detail/tuning.hpp>
 #include <tseg/search/detail/blocks.hpp>
 #include <tseg/search/detail/chunked_merge.hpp>
 #include <tseg/search/problem.hpp>
@@ -58,7 +58,8 @@ std::vector<NoiseStretch> noise_stretches(const std::vector<double>& y, double v
   if (rows <= reach) return {{{0, rows}, std::sqrt(variance_floor)}};
   const std::vector<double> deviations = block_deviations(y, rows - reach, block, std::sqrt(variance_floor));
   const Problem problem(Model{}, as_series(deviations), UsableRows({0, std::ssize(deviations)}));
-  const double penalty = std::log(static_cast<double>(rows)) / 2;
+  const double penalty = tuned.loud_penalty * std::log(static_cast<double>(rows));
+
   const Cuts cuts = merge_in_chunks(problem, penalty, equal_blocks(problem.size(), 1));
 
   std::vector<NoiseStretch> stretches;
@@ -72,7 +73,7 @@ std::vector<NoiseStretch> noise_stretches(const std::vector<double>& y, double v
   for (std::size_t i = 1; i < stretches.size(); ++i) {
     NoiseStretch& left = stretches[i - 1];
     NoiseStretch& right = stretches[i];
-    const Index moved = left.rows.end + (left.deviation > right.deviation ? block : -block / 2);
+    const Index moved = left.rows.end + (left.deviation > right.deviation ? block + block / 2 : -block);
     left.rows.end = std::clamp(moved, left.rows.begin, right.rows.end);
     right.rows.begin = left.rows.end;
   }

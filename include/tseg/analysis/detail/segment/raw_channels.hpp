@@ -38,6 +38,13 @@ struct RawChannels {
     if (series.rows() > 0) end = end_time_of(series);
   }
 
+  /// One channel in the usable rows.
+  std::vector<double> usable_values(Index col) const {
+    std::vector<double> kept(times.size());
+    for (Index i = 0; i < usable.size(); ++i) kept[i] = values[col][usable.row(i)];
+    return kept;
+  }
+
   // It is a series too.
   Index rows() const { return values.empty() ? 0 : std::ssize(values[0]); }
   Index cols() const { return std::ssize(values); }

@@ -99,23 +99,4 @@ std::vector<Season> remove_seasons(std::span<const double> times, std::span<doub
   return seasons;
 }
 
-/// Fits the seasons again and subtracts them. The values still hold the seasons, but no longer their levels
-/// and lines. Periods that are not exact are refined too.
-template <class Real = double>
-void refit_seasons(std::span<const double> times, std::span<double> values, std::vector<Season>& seasons,
-                   const Tuning& tuning = {}) {
-  if (seasons.empty()) return;
-  double range = 0;
-  for (const Season& season : seasons) range = std::max(range, season.range());
-  Samples samples(times, values, std::pow(1e-6 * range, 2));
-  for (Season& season : seasons) {
-    season = samples.from_caller(std::move(season));
-    samples.add(season, -1);
-  }
-  Fourier<Real> fourier;
-  if (samples.size() >= fewest_cells && samples.step > 0)
-    backfit(samples, seasons, {Average::mean}, tuning, fourier);
-  subtract_for_caller(samples, seasons, times, values);
-}
-
 }  // namespace tseg::detail::seasonal

@@ -103,12 +103,6 @@ struct Samples {
     for (double& value : season.shape) value *= unit;
     return season;
   }
-
-  Season from_caller(Season season) const {
-    season.origin -= origin;
-    for (double& value : season.shape) value /= unit;
-    return season;
-  }
 };
 
 }  // namespace tseg::detail::seasonal
