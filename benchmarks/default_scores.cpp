@@ -1,96 +1,39 @@
-// Prints the scores in docs/default.md and docs/evidence.md.
+// Scores the choices that need no settings. It prints the figures in docs/default.md, automatic.md,
+// constants.md and evidence.md.
 //
-//     benchmarks/run default_scores [DRAWS [FIRST_SEED]]
+//     benchmarks/run default_scores [TASK] [NAME=VALUE...]
 //
-// With TSEG_DATA set, it also scores the annotated series in that folder's tcpd/.
+// TASK is one of:
+//     default         every scene and series (the default task)
+//     models          a line for `segment` and for each model under the automatic rule
+//     constants       a line for each constant, turned off
+//     cross-validate  the Turing series, with the constants chosen on the others
+//     evidence        many channels, a million rows and location intervals
+//
+// NAME is a constant, or: draws, seed (the first), method (default, mean, linear, gaussian, median), scenes
+// (a regular expression), parts (any of simulations, tcpd, steps, process, regimes) or seasons (0 for none).
+//
+// Public series are read from the folder in TSEG_DATA, if that is set.
+
+#define TSEG_TUNABLE
 
 #include <cstdio>
+#include <map>
 #include <string>
 #include <vector>
 
 #include <tseg/analysis/segment.hpp>
+#include <tseg/model/linear.hpp>
 #include <tseg/model/mean.hpp>
 #include <tseg/model/median.hpp>
 #include <tseg/search/bottom_up.hpp>
 
-#include "../tests/support/annotated.hpp"
-#include "../tests/support/scenes.hpp"
+#include "scores/constants.hpp"
 
 using namespace tseg;
 using namespace tseg::testing;
-using Y = Eigen::VectorXd;
 
 namespace {
-
-Y louder(Y y, Index begin, Index rows, double factor) {
-  y.segment(begin, rows) *= factor;
-  return y;
-}
-
-Y with_gaps(Y y, Random& random) {
-  for (double& value : y) value = random.uniform() < 0.1 ? missing : value;
-  return y;
-}
-
-std::vector<Scene> harder_scenes() {
-  const auto zigzag = [](double t) { return 0.4 * std::abs(std::fmod(t, 100) - 50); };
-  const auto december = [](double t) { return std::fmod(t, 12) > 9.5 ? 8 : 0; };
-  return {
-      {"white noise, 50 rows", 0, [](Random& r) { return white(50, r); }},
-      {"exponential noise", 0,
-       [](Random& r) { return curve(500, [&](double) { return -std::log(1 - r.uniform()); }); }},
-      {"rounded, σ = 0.2 steps", 0, [](Random& r) -> Y { return (0.2 * white(500, r)).array().round(); }},
-      {"rounded AR(1) 0.5, σ = 0.3 steps", 0,
-       [](Random& r) -> Y { return (0.26 * correlated(500, 0.5, r)).array().round(); }},
-      {"a random walk, 60 rows", 0, [](Random& r) { return correlated(60, 1, r); }},
-      {"counts with mean 0.5", 0,
-       [](Random& r) {
-         return curve(500, [&](double) { return std::poisson_distribution(0.5)(r.engine()); });
-       }},
-      {"AR(1) 0.9, 100 rows", 0, [](Random& r) { return correlated(100, 0.9, r); }},
-      {"AR(1) 0.9 under white noise", 0,
-       [](Random& r) -> Y { return correlated(500, 0.9, r) + 2 * white(500, r); }},
-      {"a random walk", 0, [](Random& r) { return correlated(500, 1, r); }},
-      {"a faint line in noise", 0, [](Random& r) -> Y { return white(500, r) + Y::LinSpaced(500, 0, 1.5); }},
-      {"a season of any length and size", 0,
-       [](Random& r) -> Y {
-         return white(500, r) + wave(500, r.uniform(3, 125), r.uniform(0.5, 10), r.uniform());
-       }},
-      {"a burst in AR(1) 0.7", 0, [](Random& r) { return louder(correlated(500, 0.7, r), 200, 100, 4); }},
-      {"a burst of 30 rows", 0, [](Random& r) { return louder(white(500, r), 300, 30, 4); }},
-      {"a 2σ step beside a burst", 1,
-       [](Random& r) -> Y { return louder(white(500, r), 300, 100, 4) + step_at(500, 150, 2); }},
-      {"a 3σ step in 30 rows", 1, [](Random& r) -> Y { return white(30, r) + step_at(30, 15, 3); }},
-      {"a step of 2 in t(3)", 1, [](Random& r) -> Y { return heavy_tailed(500, r) + step_at(500, 200, 2); }},
-      {"a step of 2 in AR(1) 0.5", 1,
-       [](Random& r) -> Y { return correlated(500, 0.5, r) + step_at(500, 200, 2); }},
-      {"a step of 10 in AR(1) 0.9", 1,
-       [](Random& r) -> Y { return correlated(500, 0.9, r) + step_at(500, 200, 10); }},
-      {"a jump of 20 in a random walk", 1,
-       [](Random& r) -> Y { return correlated(500, 1, r) + step_at(500, 200, 20); }},
-      {"five steps of 15 in AR(1) 0.9", 5,
-       [](Random& r) -> Y { return correlated(500, 0.9, r) + uneven_steps(500, 5, 15, r); }},
-      {"five steps of 4 in AR(1) 0.5", 5,
-       [](Random& r) -> Y { return correlated(500, 0.5, r) + uneven_steps(500, 5, 4, r); }},
-      {"a 3σ shift under any season", 1,
-       [](Random& r) -> Y {
-         return white(500, r) + wave(500, r.uniform(3, 100), r.uniform(1, 6), r.uniform()) +
-                step_at(500, 230, 3);
-       }},
-      {"a 3σ shift under yearly peaks, with gaps", 1,
-       [=](Random& r) { return with_gaps(white(500, r) + curve(500, december) + step_at(500, 230, 3), r); }},
-      {"a 2σ shift under two seasons", 1,
-       [](Random& r) -> Y {
-         return white(1000, r) + wave(1000, 24, 3) + wave(1000, 168, 2) + step_at(1000, 400, 2);
-       }},
-      {"nineteen even 5σ steps in 300", 19, [](Random& r) { return Staircase(300, 15, 5, r).values; }},
-      {"a staircase of ten even 3σ steps", 10,
-       [](Random& r) -> Y {
-         return white(500, r) + curve(500, [](double t) { return 3 * std::floor(t / 45.5); });
-       }},
-      {"an even zigzag", 9, [=](Random& r) -> Y { return white(500, r) + curve(500, zigzag); }},
-  };
-}
 
 struct Draws {
   int count, first_seed;
@@ -151,19 +94,6 @@ void print_channels(Draws draws) {
   }
 }
 
-void print_automatic(const char* name, const auto& model, Draws draws) {
-  std::printf("%-10s", name);
-  for (const Scene& scene : basic_scenes()) {
-    if (!scene.name.starts_with("white") && !scene.name.starts_with("Student") &&
-        !scene.name.starts_with("AR") && scene.name != "ten 3σ steps")
-      continue;
-    std::printf(" %s %.1f%%;", scene.name.c_str(), draws.share([&](Random& random) {
-      return bottom_up(scene.draw(random), model).size() == scene.borders + 1;
-    }));
-  }
-  std::printf("\n");
-}
-
 void print_coverage(Draws draws) {
   const std::vector<Scene> scenes{
       {"1σ step", 1, [](Random& r) -> Y { return white(200, r) + step_at(200, 100, 1); }},
@@ -190,35 +120,83 @@ void print_coverage(Draws draws) {
   }
 }
 
-void print_public(const std::filesystem::path& folder) {
-  double covers = 0, f1s = 0, count = 0;
-  for (const auto& [name, values, truth] : read_annotated(folder)) {
-    const auto found = segment(values);
-    const double cover = covering(truth, found.borders(), values.rows());
-    const double f1 = detection(truth, found.borders(), values.rows()).f1;
-    std::printf("%-20s covering %.4f, F1 %.4f, borders", name.c_str(), cover, f1);
-    for (const Index border : found.borders()) std::printf(" %td", border);
-    for (const double period : found.noise()[0].periods) std::printf(", season %.4g", period);
-    std::printf("\n");
-    if (values.cols() == 1) covers += cover, f1s += f1, count += 1;
+Method default_method(bool seasons) {
+  return [seasons](const Recording& series) {
+    SegmentOptions options{.seasons = {.dated = series.dated}};
+    if (!seasons) options.seasons.periods.emplace();
+    return segment(timed(series.times, series.values), options).borders();
+  };
+}
+
+Method under_rule(auto model) {
+  return [model](const Recording& series) {
+    return bottom_up(timed(series.times, series.values), model).borders();
+  };
+}
+
+/// Takes the settings of the suite and the constants, and returns the other arguments.
+std::map<std::string, std::string> read_arguments(const std::vector<std::string>& arguments, Suite& suite) {
+  std::map<std::string, std::string> others{{"task", "default"}, {"method", "default"}, {"seasons", "1"}};
+  const std::vector<Constant> all = constants();
+  for (const std::string& argument : arguments) {
+    const std::size_t equals = argument.find('=');
+    const std::string name = equals == std::string::npos ? "task" : argument.substr(0, equals);
+    const std::string value = argument.substr(equals + 1);
+    if (const auto constant = std::ranges::find(all, name, &Constant::name); constant != all.end()) {
+      constant->value = std::stod(value);
+    } else if (name == "draws" || name == "seed") {
+      (name == "draws" ? suite.draws : suite.first_seed) = std::stoi(value);
+    } else if (name == "scenes") {
+      suite.only = value;
+    } else if (name == "parts") {
+      suite.parts = value;
+    } else {
+      detail::require(others.contains(name), "nothing is called ", name);
+      others[name] = value;
+    }
   }
-  std::printf("%.0f series of one channel: covering %.4f, F1 %.4f\n", count, covers / count, f1s / count);
+  return others;
+}
+
+void run(const std::vector<std::string>& arguments) {
+  Suite suite;
+  auto chosen = read_arguments(arguments, suite);
+  const std::map<std::string, Method> methods{{"default", default_method(chosen["seasons"] != "0")},
+                                              {"mean", under_rule(Mean{})},
+                                              {"linear", under_rule(Linear{})},
+                                              {"gaussian", under_rule(Mean<Likelihood>{})},
+                                              {"median", under_rule(Median{})}};
+  detail::require(methods.contains(chosen["method"]), "no method is called ", chosen["method"]);
+  const Method& method = methods.at(chosen["method"]);
+  const std::string& task = chosen["task"];
+  if (task == "default") {
+    suite.verbose = true;
+    const Scores scores = suite.score(method);
+    std::puts(Scores::header);
+    scores.print(chosen["method"]);
+  } else if (task == "models") {
+    std::puts(Scores::header);
+    for (const auto& [name, each] : methods) suite.score(each).print(name);
+  } else if (task == "constants") {
+    std::puts(Scores::header);
+    suite.score(method).print("as they are");
+    suite.score(default_method(false)).print("no seasons");
+    print_ablations(suite, method);
+  } else if (task == "cross-validate") {
+    detail::require(suite.has_public_data(), "this needs TSEG_DATA");
+    print_cross_validation(suite, method);
+  } else {
+    detail::require(task == "evidence", "no task is called ", task);
+    const Draws draws{suite.draws, suite.first_seed};
+    print_many_steps(draws);
+    print_channels(draws);
+    print_coverage(draws);
+  }
 }
 
 }  // namespace
 
-int main(int argc, char** argv) {
-  const Draws draws{argc > 1 ? std::stoi(argv[1]) : 200, argc > 2 ? std::stoi(argv[2]) : 1};
-  if (draws.count > 0) {
-    print_counts(basic_scenes(), draws);
-    print_counts(harder_scenes(), draws);
-    print_many_steps(draws);
-    print_channels(draws);
-    print_coverage(draws);
-    print_automatic("mean", Mean{}, draws);
-    print_automatic("linear", Linear{}, draws);
-    print_automatic("gaussian", Mean<Likelihood>{}, draws);
-    print_automatic("median", Median{}, draws);
-  }
-  if (const auto folder = public_data("tcpd")) print_public(*folder);
+int main(int argc, char** argv) try { run({argv + 1, argv + argc}); } catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 2;
 }

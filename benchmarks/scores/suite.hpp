@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <functional>
 #include <regex>
@@ -25,18 +26,12 @@ struct Scores {
   double covering = 0, f1 = 0;   ///< On the Turing series of one channel.
   double half = 0, quarter = 0;  ///< The share of steps found that were added to server and traffic series.
   double borders = 0;            ///< In those as they are, on average.
-  double faults = 0;             ///< The share of plant runs whose first border is the fault's, or rightly absent.
-  double regimes = 0;            ///< The mean covering over the benchmarks of regimes.
+  double faults = 0;   ///< The share of plant runs whose first border is the fault's, or rightly absent.
+  double regimes = 0;  ///< The mean covering over the benchmarks of regimes.
 
-  /// What a choice of constants is judged by. False alarms are rare, so they weigh more.
-  double overall() const {
-    return (3 * quiet + 2 * alert + covering + f1 + half + quarter + (faults + regimes) / 2) / 10 -
-           std::max(0.0, borders - 7) / 200;
-  }
-
-  static constexpr const char* header = "overall  quiet  alert  cover     F1   half quarter borders faults regimes";
+  static constexpr const char* header = " quiet  alert  cover     F1   half quarter borders faults regimes";
   void print(const std::string& name) const {
-    std::printf("%7.4f %6.3f %6.3f %6.3f %6.3f %6.3f %7.3f %7.1f %6.2f %7.3f  %s\n", overall(), quiet, alert, covering, f1,
+    std::printf("%6.3f %6.3f %6.3f %6.3f %6.3f %7.3f %7.1f %6.2f %7.3f  %s\n", quiet, alert, covering, f1,
                 half, quarter, borders, faults, regimes, name.c_str());
     std::fflush(stdout);
   }
@@ -51,7 +46,8 @@ class Suite {
   std::regex only{""};  ///< The names of the scenes to simulate.
 
   Suite() {
-    for (const auto& more : {harder_scenes(), awkward_scenes()}) scenes_.insert(scenes_.end(), more.begin(), more.end());
+    for (const auto& more : {harder_scenes(), awkward_scenes()})
+      scenes_.insert(scenes_.end(), more.begin(), more.end());
     const auto folder = public_data("");
     if (!folder) return;
     turing_ = read_recordings(*folder / "tcpd");
@@ -61,11 +57,13 @@ class Suite {
       regimes_.push_back(read_recordings(*folder / "regimes" / name));
   }
 
+  bool has_public_data() const { return !turing_.empty(); }
+
   Scores score(const Method& method) const {
     Scores scores;
     const auto wanted = [&](const char* part) { return parts.find(part) != std::string::npos; };
     if (wanted("simulations")) score_simulations(method, scores);
-    if (turing_.empty()) return scores;
+    if (!has_public_data()) return scores;
     if (wanted("tcpd")) score_turing(method, scores);
     if (wanted("steps")) score_added_steps(method, scores);
     if (wanted("process")) score_faults(method, scores);
@@ -74,16 +72,18 @@ class Suite {
   }
 
   /// The covering and the F1 of each Turing series of one channel.
-  std::vector<std::array<double, 2>> turing_scores(const Method& method) const {
-    std::vector<std::array<double, 2>> all;
+  Eigen::ArrayX2d turing_scores(const Method& method) const {
+    std::vector<double> all;
     for (const Recording& series : turing_) {
       const Borders found = method(series);
       const Index rows = series.values.rows();
       const std::array pair{covering(series.marks, found, rows), detection(series.marks, found, rows).f1};
-      if (verbose) std::printf("covering %.3f, F1 %.3f: %s%s\n", pair[0], pair[1], series.name.c_str(), listed(found).c_str());
-      if (series.values.cols() == 1) all.push_back(pair);
+      if (verbose)
+        std::printf("covering %.3f, F1 %.3f: %s%s\n", pair[0], pair[1], series.name.c_str(),
+                    listed(found).c_str());
+      if (series.values.cols() == 1) all.insert(all.end(), pair.begin(), pair.end());
     }
-    return all;
+    return Eigen::Array2Xd::Map(all.data(), 2, std::ssize(all) / 2).transpose();
   }
 
  private:
@@ -100,29 +100,28 @@ class Suite {
     const auto quiet_scenes = static_cast<double>(std::ranges::count(scenes, 0, &Scene::borders));
     for (const Scene& scene : scenes) {
       double right = 0, too_many = 0;
-      const int draws = this->draws / (scene.borders > 50 ? 5 : 1);  // those are long
-      for (int draw = 0; draw < draws; ++draw) {
+      const int count = std::max(1, draws / (scene.borders > 50 ? 5 : 1));  // those are long
+      for (int draw = 0; draw < count; ++draw) {
         Random random(first_seed + draw);
         const Index found = std::ssize(method(recording_of({}, scene.draw(random))));
-        right += scene.allows(found) ? 1.0 / draws : 0;
-        too_many += found > scene.borders + scene.spare ? 1.0 / draws : 0;
+        right += scene.allows(found) ? 1.0 / count : 0;
+        too_many += found > scene.borders + scene.spare ? 1.0 / count : 0;
       }
-      if (verbose) std::printf("%5.1f%% right, %5.1f%% too many: %s\n", 100 * right, 100 * too_many, scene.name.c_str());
+      if (verbose)
+        std::printf("%5.1f%% right, %5.1f%% too many: %s\n", 100 * right, 100 * too_many, scene.name.c_str());
       if (scene.borders == 0) scores.quiet += right / quiet_scenes;
       if (scene.borders > 0) scores.alert += right / (static_cast<double>(scenes.size()) - quiet_scenes);
     }
   }
 
   void score_turing(const Method& method, Scores& scores) const {
-    const auto all = turing_scores(method);
-    for (const auto& [covering, f1] : all) {
-      scores.covering += covering / static_cast<double>(all.size());
-      scores.f1 += f1 / static_cast<double>(all.size());
-    }
+    const Eigen::ArrayX2d all = turing_scores(method);
+    scores.covering = all.col(0).mean();
+    scores.f1 = all.col(1).mean();
   }
 
-  /// A lasting step, up or down by a share of the range between the 5th and 95th percentiles, goes somewhere in
-  /// the middle half. It is found if a border lies within 1% of the rows.
+  /// A lasting step, up or down by a share of the range between the 5th and 95th percentiles, goes somewhere
+  /// in the middle half. It is found if a border lies within 1% of the rows.
   double share_found(const Method& method, const Recording& series, double size) const {
     const Index rows = series.values.rows();
     std::vector<double> values(series.values.data(), series.values.data() + rows);
@@ -134,7 +133,8 @@ class Suite {
       Recording stepped = series;
       const Index border = random.integer(rows / 4, 3 * rows / 4);
       stepped.values.bottomRows(rows - border).array() += (draw % 2 == 0 ? size : -size) * range;
-      found += std::ranges::any_of(method(stepped), [&](Index row) { return 100 * std::abs(row - border) <= rows; });
+      found += std::ranges::any_of(method(stepped),
+                                   [&](Index row) { return 100 * std::abs(row - border) <= rows; });
     }
     return found / steps;
   }
@@ -144,7 +144,9 @@ class Suite {
     for (const Recording& series : servers_) {
       const double half = share_found(method, series, 0.5), quarter = share_found(method, series, 0.25);
       const auto borders = static_cast<double>(method(series).size());
-      if (verbose) std::printf("half %.2f, quarter %.2f, %3.0f borders: %s\n", half, quarter, borders, series.name.c_str());
+      if (verbose)
+        std::printf("half %.2f, quarter %.2f, %3.0f borders: %s\n", half, quarter, borders,
+                    series.name.c_str());
       scores.half += half / count;
       scores.quarter += quarter / count;
       scores.borders += borders / count;
@@ -155,7 +157,8 @@ class Suite {
   void score_faults(const Method& method, Scores& scores) const {
     for (const Recording& run : plant_) {
       const Borders found = method(run);
-      const bool right = &run == &plant_.front() ? found.empty() : !found.empty() && found[0] >= 155 && found[0] <= 260;
+      const bool right =
+          &run == &plant_.front() ? found.empty() : !found.empty() && found[0] >= 155 && found[0] <= 260;
       if (verbose) std::printf("%s:%s\n", run.name.c_str(), listed(found).c_str());
       scores.faults += right ? 1 / static_cast<double>(plant_.size()) : 0;
     }
@@ -165,7 +168,8 @@ class Suite {
     for (const auto& benchmark : regimes_) {
       double mean = 0;
       for (const Recording& series : benchmark)
-        mean += covering(series.marks, method(series), series.values.rows()) / static_cast<double>(benchmark.size());
+        mean += covering(series.marks, method(series), series.values.rows()) /
+                static_cast<double>(benchmark.size());
       if (verbose) std::printf("covering %.3f: %s and the like\n", mean, benchmark[0].name.c_str());
       scores.regimes += mean / static_cast<double>(regimes_.size());
     }

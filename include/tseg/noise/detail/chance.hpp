@@ -50,8 +50,8 @@ class ChanceCurve {
     return curve;
   }
 
-  /// Takes the gains of windows twice as long as the last, and returns whether they count. Only unusually long
-  /// segments hold very long windows, and those are the segments with a missed change.
+  /// Takes the gains of windows twice as long as the last, and returns whether they count. Only unusually
+  /// long segments hold very long windows, and those are the segments with a missed change.
   bool extend(const ChanceGains& gains) {
     const double side = last_side(), last = means_.back();
     const bool is_first = means_.size() == 1;
@@ -66,10 +66,13 @@ class ChanceCurve {
     // The fits, and the search for borders, have taken some of what correlated noise would gain.
     const double correlated = std::clamp(is_first ? growth / walk_growth(side) : pace_, 0.0, 1.0);
     const double taken = std::log1p(tuned.fit_bias * correlated * share_of_segment);
-    const double variance = std::pow(gains.relative_error(), 2);  // of the logarithm, which is half that too low
+    const double variance =
+        std::pow(gains.relative_error(), 2);  // of the logarithm, which is half that too low
     const double measured = std::clamp((growth + taken + variance / 2) / walk_growth(side), -1.0, 2.0);
     const double trust = is_first ? 1 : 1 / (1 + variance / std::pow(tuned.curve_freedom, 2));
-    const double pace = std::lerp(pace_, measured, trust);
+    // Slow noise under white noise turns up late, against the course.
+    const double surely = measured - tuned.curve_errors * gains.relative_error() / walk_growth(side);
+    const double pace = std::max(std::lerp(pace_, measured, trust), surely);
     means_.push_back(last * std::exp(pace * walk_growth(side)));
     pace_ = faded(pace);
     return true;
@@ -85,7 +88,15 @@ class ChanceCurve {
     return means_.back() * std::exp(log_growth);
   }
 
-  /// The side at which chance has half its gain at `side`: about how long the noise remembers, in least sides.
+  /// The same where the noise was measured between this many borders. The one or two that correlated noise
+  /// gives lie on its largest swings, which then go unmeasured.
+  double beside(Index borders, double side) const {
+    const double slow = std::max(at(side) - means_[0], 0.0);
+    return at(side) + slow / std::pow(static_cast<double>(std::max<Index>(borders, 1)), 2);
+  }
+
+  /// The side at which chance has half its gain at `side`: about how long the noise remembers, in least
+  /// sides.
   double memory(double side) const {
     const double half = at(side) / 2;
     double reached = least_side_;
@@ -113,7 +124,9 @@ class ChanceCurve {
 };
 
 /// The x of a χ² bound for a border anywhere in noise with this memory.
-inline double log_places(Index rows, double memory) { return log_places(static_cast<Index>(static_cast<double>(rows) / memory)); }
+inline double log_places(Index rows, double memory) {
+  return log_places(static_cast<Index>(static_cast<double>(rows) / memory));
+}
 
 /// The cost saved by cutting a window at its middle.
 using HalvingGain = std::function<double(Span window)>;
@@ -156,7 +169,6 @@ struct Chance {
   double scale = infinity;  ///< Infinite if the segments are too short to tell.
   double freedom = 1;
   double memory = 1;  ///< The rows for each independent place of a border.
-  double slow_share = 0;  ///< Of the scale, which the shortest windows do not show.
 };
 
 /// For a border with `side` rows on each side, from a model's costs alone.
@@ -171,9 +183,7 @@ inline Chance chance_within(const HalvingGain& gain, const Cuts& cuts, Index siz
     gains.freedom = freedom;
     if (!curve.extend(gains)) break;
   }
-  const double mean = curve.at(side);
-  const double slow_share = mean > 0 ? std::max(0.0, 1 - curve.at(0) / mean) : 0;
-  return {mean / freedom, freedom, curve.memory(side), slow_share};
+  return {curve.beside(std::ssize(cuts), side) / freedom, freedom, curve.memory(side)};
 }
 
 }  // namespace tseg::detail

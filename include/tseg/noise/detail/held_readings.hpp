@@ -13,15 +13,37 @@ namespace tseg::detail {
 
 /// What a channel's repeated values say about its instrument.
 struct Readings {
-  Index hold = 1;    ///< For how many rows a reading stands without telling anything new.
-  double floor = 0;  ///< The least variance that the channel's noise can have in the long run.
+  Index hold = 1;         ///< For how many rows a reading stands without telling anything new.
+  double floor = 0;       ///< The least variance that the channel's noise can have in the long run.
   double usual_step = 0;  ///< Its rounding, or its step between held readings; 0 if neither shows.
 };
 
-/// A slow instrument holds each reading for the same few rows, and a coarse one climbs a slope in equal steps.
-/// Neither makes a change. Two values that alternate, and runs of any length between any levels, are states.
+/// The largest power of ten of which all the values are multiples; 0 if that would take over nine digits.
+inline double decimal_step(std::span<const double> y) {
+  constexpr double rounding = 1e-5, most_steps = 1e9;
+  double largest = 0;
+  for (const double value : y) largest = std::max(largest, std::abs(value));  // which passes over NaN
+  if (largest < 1e-100) return 0;
+  double step = std::pow(10, std::floor(std::log10(largest)));
+  for (const double value : y) {
+    while (std::abs(value / step - std::round(value / step)) > rounding) {
+      step /= 10;
+      if (largest > most_steps * step) return 0;
+    }
+  }
+  return step;
+}
+
+/// The variance of a channel's rounding, as its repeats or its digits show it.
+inline double rounding_variance(std::span<const double> y) {
+  return std::max(variance_floor(as_series(y), 0), std::pow(decimal_step(y), 2) / 12);
+}
+
+/// A slow instrument holds each reading for the same few rows, and a coarse one climbs a slope in equal
+/// steps. Neither makes a change. Two values that alternate, and runs of any length between any levels, are
+/// states.
 inline Readings readings_of(std::span<const double> y) {
-  Readings found{.floor = variance_floor(as_series(y), 0)};
+  Readings found{.floor = rounding_variance(y)};
   if (std::ranges::adjacent_find(y) == y.end()) return found;
   std::vector<double> steps, runs;
   double low = infinity, high = -infinity;
@@ -39,7 +61,8 @@ inline Readings readings_of(std::span<const double> y) {
 
   const double run = quantile(runs, 0.5), step = quantile(steps, 0.75);
   const double grains = (high - low) / grain;
-  const bool held = run <= tuned.longest_hold && quantile(runs, 0.1) >= std::max(2.0, run - 1) && grains > 1.5;
+  const bool held =
+      run <= tuned.longest_hold && quantile(runs, 0.1) >= std::max(2.0, run - 1) && grains > 1.5;
   const bool rounded = step < 1.5 * grain && grains >= tuned.fewest_readings && run > 1;
   if (!held && !rounded) return found;
   found.usual_step = step;

@@ -9,7 +9,7 @@ struct Tuning {
   // Readings and excursions.
   double fewest_readings = 16;   ///< Fewer changes of value show neither rounding nor a hold.
   double longest_hold = 16;      ///< Readings that stand for more rows are levels.
-  double neighbourhood = 128;    ///< The rows that say what is usual around a row.
+  double neighbourhood = 192;    ///< The rows that say what is usual around a row.
   double usual_share = 0.9;      ///< Of those, this share is usual.
   double leap = 2.5;             ///< A step of this many usual ones may begin an excursion.
   double longest_excursion = 7;  ///< In rows.
@@ -17,23 +17,28 @@ struct Tuning {
   // Weights.
   double loud_penalty = 0.7;    ///< Times ln n, for a change in the size of the noise.
   double burst = 1.5;           ///< Beyond this many usual distances from the level, a value loses weight.
+  double burst_power = 1.5;     ///< It then falls with this power of the distance.
   double quiet_discount = 0.5;  ///< The power of the correction for quiet stretches, which understate chance.
   double season_error = 0.01;   ///< The share of a season's range that may be left of it.
 
   // The curve of chance.
-  double curve_freedom = 0.12;  ///< How far, in logarithms, it is expected to leave its course at each doubling.
-  double fit_bias = 2;          ///< Fits take this times side / segment off the gains in a random walk.
-  double widest = 4;            ///< A segment must hold this many sides of a window that is measured.
+  double curve_freedom =
+      0.15;  ///< How far, in logarithms, it is expected to leave its course at each doubling.
+  double curve_errors = 2.5;  ///< It never lies more standard errors below what was measured.
+  double fit_bias = 3;        ///< Fits take this times side / segment off the gains in a random walk.
+  double widest = 4;          ///< A segment must hold this many sides of a window that is measured.
 
   // Levels and lines.
-  double short_price = 3;       ///< A segment of n rows pays this over n borders.
-  double bend_weight = 4;       ///< Chance is at least this many times what the segments gain by bending.
-  double cap_share = 0.04;      ///< Chance is capped at this share of the residuals' sum of squares,
-  double least_cap = 40;        ///< or at this many times their variance.
-  double walk_errors = 3;       ///< Steps that are correlated within this many standard errors may be a walk's.
-  double walk_price = 0.7;      ///< The share of a penalty that each border must save over such a walk.
-  double abrupt_margin = 1.5;   ///< An abrupt step needs this many times a border's evidence.
-  double abrupt_reach = 4;      ///< The steps within this many of its widths count as chance.
+  double slope_price = 1.15;  ///< A slope pays this many borders, since a line can mimic a staircase.
+  double short_price = 3;     ///< A segment of n rows pays this over n borders.
+  double bend_weight = 4;     ///< Chance is at least this many times what the segments gain by bending.
+  double bend_borders = 8;    ///< Fewer borders leave too few segments to tell.
+  double cap = 28;            ///< Chance is at most this many times the residuals' variance.
+  double walk_errors = 3;     ///< Steps that are correlated within this many standard errors may be a walk's.
+  double walk_price = 0.7;    ///< The share of a penalty that each border must save over such a walk.
+  double abrupt_margin = 1.5;  ///< An abrupt step needs this many times a border's evidence.
+  double spread_ratio = 4;     ///< Sides whose variances differ by more place their border by likelihood.
+  double abrupt_reach = 4;     ///< The steps within this many of its widths count as chance.
 
   seasonal::Tuning seasons;
 };

@@ -27,14 +27,16 @@ inline double nearest_quantile(std::vector<double> values, double share) {
   return order_statistic(values, std::lround(share * static_cast<double>(values.size() - 1)));
 }
 
-/// The upper quartile of `value(i)` for i below `count`, from a bounded sample; 0 if there is none.
-double upper_quartile(Index count, const auto& value) {
+/// A quantile of `value(i)` for i below `count`, from a bounded sample; 0 if there is none.
+double sampled_quantile(Index count, double share, const auto& value) {
   constexpr Index most = 384;
   const Subsample rows({0, count}, most);
   std::array<double, most> sample;
   for (Index i = 0; i < rows.size(); ++i) sample[i] = value(rows[i]);
-  return rows.size() == 0 ? 0 : quantile(std::span(sample).first(rows.size()), 0.75);
+  return rows.size() == 0 ? 0 : quantile(std::span(sample).first(rows.size()), share);
 }
+
+double upper_quartile(Index count, const auto& value) { return sampled_quantile(count, 0.75, value); }
 
 // Medians of a few values, without a branch.
 

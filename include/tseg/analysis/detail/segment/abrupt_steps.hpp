@@ -20,8 +20,9 @@ struct Step {
 
 /// Steps in one channel's residuals about a trend, each judged among the steps of its own width.
 ///
-/// In a series that wanders, a step may be nothing beside the slow swings and yet the most sudden thing by far.
-/// The steps nearby count as chance too, so that neither a burst nor a departure that soon returns stands out.
+/// In a series that wanders, a step may be nothing beside the slow swings and yet the most sudden thing by
+/// far. The steps nearby count as chance too, so that neither a burst nor a departure that soon returns
+/// stands out.
 class AbruptSteps {
  public:
   AbruptSteps(const Cleaned& series, Index col, Span rows, const Trend& trend, const ChannelNoise& noise)
@@ -36,7 +37,8 @@ class AbruptSteps {
   /// At the width that shows it best.
   double evidence_at(Index at) const {
     double best = 0;
-    for (Index side = least_side; fits(at, side); side *= 2) best = std::max(best, evidence(at, side));
+    for (Index side = least_side; fits(at, side); side *= 2)
+      best = std::max(best, evidence(at, side, chance_at(side)));
     return best;
   }
 
@@ -54,16 +56,25 @@ class AbruptSteps {
   static constexpr Index least_side = 2 * longest_spike;
 
   /// The step needs windows beside it on both sides.
-  bool fits(Index at, Index side) const {
-    return at - 2 * side >= rows_.begin && at + 2 * side <= rows_.end;
-  }
+  bool fits(Index at, Index side) const { return at - 2 * side >= rows_.begin && at + 2 * side <= rows_.end; }
 
   double gain(Index at, Index side) const {
     const Index i = at - rows_.begin;
     return contrast(totals_[i] - totals_[i - side], totals_[i + side] - totals_[i]);
   }
 
-  double evidence(Index at, Index side) const {
+  /// The mean chance gain, or a robust estimate of it if that is less: steps that are still to be found raise
+  /// the mean.
+  double chance_at(Index side) const {
+    constexpr double share = 0.9, quantile_of_chi_square = 2.706;
+    const Span places{rows_.begin + side, rows_.end - side};
+    const double usual =
+        sampled_quantile(length(places), share, [&](Index i) { return gain(places.begin + i, side); });
+    const double robust = std::max(usual / quantile_of_chi_square, noise_.least_chance);
+    return std::min(noise_.chance_at(static_cast<double>(side)), robust);
+  }
+
+  double evidence(Index at, Index side, double chance) const {
     const Index reach = static_cast<Index>(tuned.abrupt_reach) * side;
     double nearby = 0, count = 0;
     for (Index other = at - reach; other <= at + reach; other += side / 2) {
@@ -71,21 +82,22 @@ class AbruptSteps {
       nearby += gain(other, side);
       count += 1;
     }
-    return gain(at, side) / std::max(noise_.chance_at(static_cast<double>(side)), nearby / count);
+    return gain(at, side) / std::max(chance, nearby / count);
   }
 
   /// Looks at every half width, and more closely where the evidence may beat the best so far. A quarter of a
   /// width off, a step keeps 9/16 of its gain.
   Step strongest_of_width(Index side, double to_beat) const {
     constexpr double kept_share = 9.0 / 16;
-    const double chance = noise_.chance_at(static_cast<double>(side));
+    const double chance = chance_at(side);
     const Span places{rows_.begin + 2 * side, rows_.end - 2 * side + 1};
     Step best{0, to_beat};
     for (Index rough = places.begin; rough < places.end; rough += side / 2) {
       if (gain(rough, side) < kept_share * best.evidence * chance) continue;
-      const Index peak = peak_within({std::max(rough - side / 4, places.begin), std::min(rough + side / 4 + 1, places.end)}, side);
+      const Index peak = peak_within(
+          {std::max(rough - side / 4, places.begin), std::min(rough + side / 4 + 1, places.end)}, side);
       if (gain(peak, side) < best.evidence * chance) continue;
-      if (const double found = evidence(peak, side); found > best.evidence) best = {peak, found};
+      if (const double found = evidence(peak, side, chance); found > best.evidence) best = {peak, found};
     }
     return best;
   }

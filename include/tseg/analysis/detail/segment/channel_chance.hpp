@@ -11,7 +11,8 @@
 
 namespace tseg::detail {
 
-/// What a border between levels or lines gains by chance, in each channel and in all. It refers to the series' data.
+/// What a border between levels or lines gains by chance, in each channel and in all. It refers to the
+/// series' data.
 class ChannelChance {
  public:
   explicit ChannelChance(const Cleaned& series) : series_(series), x_(log_places(series.rows())) {
@@ -21,16 +22,18 @@ class ChannelChance {
     }
   }
 
-  /// Learns the noise between the cuts, for a border with `side` rows on each side. It sets the channels' precisions
-  /// so that chance gains the same in each, and returns that mean gain.
+  /// Learns the noise between the cuts, for a border with `side` rows on each side. It sets the channels'
+  /// precisions so that chance gains the same in each, and returns that mean gain.
   template <int Channels>
-  double learn(const TrendProblem<Channels>& problem, const Cuts& cuts, double side, std::vector<double>& precisions) {
+  double learn(const TrendProblem<Channels>& problem, const Cuts& cuts, double side,
+               std::vector<double>& precisions) {
     if constexpr (Channels != 1) shared_ = shared_noise(problem, cuts);
     noise_ = residual_noise(problem, cuts);
     if (varying_.empty()) return 1;
-double log_unit = 0, memory = infinity;
+    double log_unit = 0, memory = infinity;
     for (const Index col : varying_) {
-      const double gain = is_walk(col, std::ssize(cuts)) ? as_walk(col, side) : capped_gain(col, std::ssize(cuts), side);
+      const double gain =
+          is_walk(col, std::ssize(cuts)) ? as_walk(col, side) : capped_gain(col, std::ssize(cuts), side);
       precisions[col] = 1 / gain;
       log_unit += std::log(gain / series_.channels[col].variance) / static_cast<double>(varying_.size());
       memory = std::min(memory, noise_[col].curve.memory(side));
@@ -46,22 +49,24 @@ double log_unit = 0, memory = infinity;
   /// What chance seldom exceeds in one channel, over its mean gain.
   double one_channel_bound() const { return chi_square_bound(1, x_); }
 
-  /// The same for all, whose gains add up. Noise that they share is one χ² term with their number as its weight,
-  /// and the rest have weight 1.
+  /// The same for all, whose gains add up. Noise that they share is one χ² term with their number as its
+  /// weight, and the rest have weight 1.
   double bound() const {
     ChiSquareSum gain;
     gain.add(shared_);
     gain.add(1, std::max(static_cast<double>(varying_.size()) - shared_, 0.0));
-    return gain.bound(x_) ;
+    return gain.bound(x_);
   }
 
   /// The same for an abrupt step at any row of any channel.
   double abrupt_bound() const {
-    return tuned.abrupt_margin * chi_square_bound(1, log_places(series_.rows()) + std::log(static_cast<double>(series_.cols())));
+    return tuned.abrupt_margin *
+           chi_square_bound(1, log_places(series_.rows()) + std::log(static_cast<double>(series_.cols())));
   }
 
  private:
-  /// Whether the channel may be a random walk, and the borders do not explain clearly more. Its turns are no changes.
+  /// Whether the channel may be a random walk, and the borders do not explain clearly more. Its turns are no
+  /// changes.
   bool is_walk(Index col, Index borders) const {
     const auto& walk = series_.channels[col].walk;
     const ChannelNoise& noise = noise_[col];
@@ -76,23 +81,23 @@ double log_unit = 0, memory = infinity;
     return noise_[col].chance_at(side);
   }
 
-  /// A curve under noise can be cut into lines whose residuals look white. But most of them still bend, which lines
-  /// between real changes do not. This is what that bending calls for, beyond the median of a χ² of 2 degrees.
+  /// A curve under noise can be cut into lines whose residuals look white. But most of them still bend, which
+  /// lines between real changes do not. This is what that bending calls for, beyond the median of a χ² of 2
+  /// degrees.
   double gain_of_bends(const ChannelNoise& noise, Index borders, double side) const {
+    if (static_cast<double>(borders) < tuned.bend_borders) return 0;
     constexpr double median = 1.4, two_errors = 4;
     const double by_chance = median + two_errors / std::sqrt(static_cast<double>(borders + 1));
     return tuned.bend_weight * (noise.bend - by_chance * noise.chance_at(side / tuned.widest));
   }
 
-  /// A smooth series has residuals that seem correlated without end, and would never be cut. So chance is capped
-  /// where a border must remove about as much as all that remains. The cap rises with the number of borders, or a
-  /// curve would be cut ever finer.
+  /// A wandering series has residuals that seem correlated without end, and would never be cut. Hence the
+  /// cap.
   double capped_gain(Index col, Index borders, double side) const {
     const ChannelNoise& noise = noise_[col];
-    const double gain = std::max(noise.chance_at(side), gain_of_bends(noise, borders, side));
-    const double cap = noise.variance * std::max(tuned.least_cap, tuned.cap_share * noise.count);
-    const double crowding = std::sqrt(static_cast<double>(std::max<Index>(borders, 1)));
-    return std::max(std::min(gain, cap * crowding), noise.least_chance);
+    const double measured = noise.curve.beside(borders, side * noise.values_per_row);
+    const double gain = std::max(measured, gain_of_bends(noise, borders, side));
+    return std::max(std::min(gain, tuned.cap * noise.variance), noise.least_chance);
   }
 
   Cleaned series_;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <tseg/noise/detail/bursts.hpp>
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -8,6 +7,7 @@
 
 #include <tseg/analysis/detail/segment/cleaned.hpp>
 #include <tseg/analysis/detail/segment/noise_stretches.hpp>
+#include <tseg/noise/detail/bursts.hpp>
 #include <tseg/noise/detail/departures.hpp>
 #include <tseg/noise/detail/gaps.hpp>
 #include <tseg/noise/detail/held_readings.hpp>
@@ -59,7 +59,9 @@ inline void weigh_stretches(const std::vector<NoiseStretch>& stretches, CleanCha
     channel.weights.resize(static_cast<std::size_t>(rows.end), std::min(1.0, 1 / ratio));
     squares += std::min(1.0, ratio) * static_cast<double>(length(rows));
   }
-  if (squares > 0) channel.loud_over_mean = std::pow(static_cast<double>(channel.values.size()) / squares, tuned.quiet_discount);
+  if (squares > 0)
+    channel.loud_over_mean =
+        std::pow(static_cast<double>(channel.values.size()) / squares, tuned.quiet_discount);
 }
 
 /// Cleans values of which some may be NaN. Their variance counts as at least `least_floor`.
@@ -67,15 +69,20 @@ template <class Model = ExponentialScale>
 CleanChannel clean(std::vector<double> values, const Readings& readings, double least_floor) {
   CleanChannel channel{.values = values};
   std::erase_if(channel.values, [](double value) { return std::isnan(value); });
-  channel.departures = level_departures(channel.values, readings, static_cast<Index>(tuned.longest_excursion));
+  channel.departures =
+      level_departures(channel.values, readings, static_cast<Index>(tuned.longest_excursion));
   // The rounding of a code for "no value", such as 1e37, is not the channel's.
-  const double floor = channel.departures.empty() ? readings.floor : std::max(variance_floor(as_series(channel.values), 0), readings.hold > 1 ? readings.floor : 0);
+  const double floor = channel.departures.empty() ? readings.floor
+                                                  : std::max(rounding_variance(channel.values),
+                                                             readings.hold > 1 ? readings.floor : 0);
   channel.floor = std::max(floor, least_floor);
 
-  const auto stretches = noise_stretches<Model>(with_traces(channel.values, channel.departures), channel.floor);
+  const auto stretches =
+      noise_stretches<Model>(with_traces(channel.values, channel.departures), channel.floor);
   weigh_stretches(stretches, channel);
   if (stretches.size() == 1) channel.walk = as_random_walk(channel.values, channel.floor);
-  if (!channel.walk) discount_bursts(channel.values, std::max(readings.usual_step, std::sqrt(channel.floor)), channel.weights);
+  if (!channel.walk)
+    discount_bursts(channel.values, std::max(readings.usual_step, std::sqrt(channel.floor)), channel.weights);
   for (const Departure& departure : channel.departures)
     std::fill_n(channel.weights.begin() + departure.rows.begin, length(departure.rows), CleanChannel::absent);
   if (channel.values.size() < values.size()) restore_gaps(channel, std::move(values));

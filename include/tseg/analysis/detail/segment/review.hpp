@@ -1,15 +1,15 @@
 #pragma once
 
-#include <tseg/analysis/detail/segment/changed_channels.hpp>
-#include <map>
-#include <utility>
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include <tseg/analysis/changes.hpp>
 #include <tseg/analysis/detail/segment/abrupt_steps.hpp>
+#include <tseg/analysis/detail/segment/changed_channels.hpp>
 #include <tseg/analysis/detail/segment/trend_search.hpp>
 #include <tseg/search/detail/greedy/splitter.hpp>
 
@@ -29,7 +29,11 @@ class Review {
 
  public:
   Review(const TrendSearch<Channels>& search, const SegmentOptions& options, Index min_size)
-      : search_(search), problem_(search.problem()), options_(options), min_size_(min_size), departures_(static_cast<std::size_t>(series().cols())) {}
+      : search_(search),
+        problem_(search.problem()),
+        options_(options),
+        min_size_(min_size),
+        departures_(static_cast<std::size_t>(series().cols())) {}
 
   /// Drops the borders of brief departures and those with a strength under 1, and adds those that have more.
   Cuts settled(Cuts cuts) {
@@ -39,6 +43,8 @@ class Review {
       drop_weak(cuts);
       if (!add_strong(cuts)) break;
     }
+    for (Index i = 0; i < std::ssize(cuts); ++i)
+      cuts[i] = place_by_spread(span_around(cuts, i, problem_.size()), cuts[i]);
     return cuts;
   }
 
@@ -70,15 +76,19 @@ class Review {
   };
 
   Sides sides_of(Span window, Index at) const {
-    return {{window.begin, at}, {at, window.end}, problem_.summarize({window.begin, at}),
-                problem_.summarize({at, window.end}), problem_.summarize(window)};
+    return {{window.begin, at},
+            {at, window.end},
+            problem_.summarize({window.begin, at}),
+            problem_.summarize({at, window.end}),
+            problem_.summarize(window)};
   }
 
   Candidate judge(Span window, Index at) const {
     const Sides sides = sides_of(window, at);
     double strength = plain_strength(sides);
     for (Index col = 0; col < series().cols() && strength < 1; ++col)
-      strength = std::max(strength, steps_in(window, sides.both, col).evidence_at(at) / search_.abrupt_bound());
+      strength =
+          std::max(strength, steps_in(window, sides.both, col).evidence_at(at) / search_.abrupt_bound());
     return {window, at, std::min(strength, size_over_least(sides))};
   }
 
@@ -91,7 +101,8 @@ class Review {
     double gain = model().cost(sides.both) - model().cost(sides.left) - model().cost(sides.right);
     for (Index col = 0; col < series().cols() && is_at_pause(sides); ++col) {
       const auto is_sloped = [&](const Summary& summary) { return model().trend(summary, col).slope != 0; };
-      if (is_sloped(sides.both) && !is_sloped(sides.left) && !is_sloped(sides.right)) gain += search_.scale().slope_price;
+      if (is_sloped(sides.both) && !is_sloped(sides.left) && !is_sloped(sides.right))
+        gain += search_.scale().slope_price;
     }
     return gain / search_.penalty();
   }
@@ -103,7 +114,8 @@ class Review {
     return duration({at - 1, at + 1}) > duration(sides.left_rows) + duration(sides.right_rows);
   }
 
-  /// How far the fits part at the border or within the shorter side, over the least change that was asked for.
+  /// How far the fits part at the border or within the shorter side, over the least change that was asked
+  /// for.
   double size_over_least(const Sides& sides) const {
     if (options_.min_change == 0 && options_.min_change_share == 0) return infinity;
     const double time = series().time(sides.right_rows.begin);
@@ -112,22 +124,28 @@ class Review {
     for (const Index col : changed_channels(model(), sides.left, sides.right, search_.unit(), true)) {
       const Trend before = model().trend(sides.left, col), after = model().trend(sides.right, col);
       const auto gap = [&](double when) { return std::abs(after.at(when) - before.at(when)); };
-      const double least = std::max(options_.min_change, options_.min_change_share * std::abs(before.at(time)));
+      const double least =
+          std::max(options_.min_change, options_.min_change_share * std::abs(before.at(time)));
       largest = std::max(largest, std::max(gap(time), gap(time + reach)) / least);
     }
     return largest;
   }
 
-  /// Segment i as a departure, if it is brief, has longer neighbours and lies beyond both in the channel that changed.
+  /// Segment i as a departure, if it is brief, has longer neighbours and lies beyond both in the channel that
+  /// changed.
   std::optional<std::pair<Index, Departure>> as_departure(const Cuts& cuts, Index i) const {
     const auto span = [&](Index offset) { return span_between(cuts, i + offset, problem_.size()); };
-    const auto is_brief = [](Span rows) { return static_cast<double>(length(rows)) <= tuned.longest_excursion; };
+    const auto is_brief = [](Span rows) {
+      return static_cast<double>(length(rows)) <= tuned.longest_excursion;
+    };
     if (!is_brief(span(0)) || is_brief(span(-1)) || is_brief(span(1))) return {};
     const Summary own = problem_.summarize(span(0));
     const Summary before = problem_.summarize(span(-1)), after = problem_.summarize(span(1));
     const Index col = changed_channels(model(), before, own, search_.unit(), true)[0];
     const Trend trend = model().trend(own, col);
-    const auto height_over = [&](const Summary& other) { return trend.mean - model().trend(other, col).at(trend.centre); };
+    const auto height_over = [&](const Summary& other) {
+      return trend.mean - model().trend(other, col).at(trend.centre);
+    };
     if (height_over(before) * height_over(after) <= 0) return {};
     return std::pair(col, Departure{span(0), height_over(before)});
   }
@@ -143,6 +161,33 @@ class Review {
       }
     }
     cuts = std::move(kept);
+  }
+
+  /// Least squares places a border badly if one side is much noisier. The likelihood with each side's own
+  /// variance then does, where the border holds there too.
+  Index place_by_spread(Span window, Index at) const {
+    const Sides sides = sides_of(window, at);
+    const Index col = changed_channels(model(), sides.left, sides.right, search_.unit(), true)[0];
+    const CleanChannel& channel = series().channels[col];
+    const Trend before = model().trend(sides.left, col), after = model().trend(sides.right, col);
+    const auto square = [&](Index row, const Trend& trend) {
+      return channel.has(row) ? std::pow(series().residual(row, col, trend), 2) : 0;
+    };
+    const auto variance = [&](Span rows, const Trend& trend) {
+      double squares = 0;
+      for (Index row = rows.begin; row < rows.end; ++row) squares += square(row, trend);
+      return std::max(squares / static_cast<double>(length(rows)), channel.floor);
+    };
+    const double left = variance(sides.left_rows, before), right = variance(sides.right_rows, after);
+    if (std::max(left, right) < tuned.spread_ratio * std::min(left, right)) return at;
+    const double log_ratio = std::log(left / right);
+    Index best = at;
+    double deviance = 0, least = infinity;
+    for (Index row = window.begin + min_size_ - 1; row < window.end - min_size_; ++row) {
+      deviance += channel.has(row) ? square(row, before) / left - square(row, after) / right + log_ratio : 0;
+      if (deviance < least) std::tie(best, least) = std::pair(row + 1, deviance);
+    }
+    return best == at || judge(window, best).strength >= 1 ? best : at;
   }
 
   /// Of two weak neighbours only the weaker goes in one pass, since the other may then hold.
@@ -186,7 +231,8 @@ class Review {
     constexpr double least_of_interest = 0.25;  // noise has many steps that are weaker
     const Span legal{window.begin + min_size_, window.end - min_size_ + 1};
     for (Index col = 0; col < series().cols(); ++col) {
-      const Step step = steps_in(window, sides.both, col).strongest(std::max(best.strength, least_of_interest) * search_.abrupt_bound());
+      const Step step = steps_in(window, sides.both, col)
+                            .strongest(std::max(best.strength, least_of_interest) * search_.abrupt_bound());
       const double strength = step.evidence / search_.abrupt_bound();
       if (step.at < legal.begin || step.at >= legal.end) continue;
       const Candidate rival{window, step.at, std::min(strength, size_over_least(sides_of(window, step.at)))};

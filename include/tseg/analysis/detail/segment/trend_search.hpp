@@ -16,7 +16,7 @@
 
 namespace tseg::detail {
 
-/// Levels and lines under the automatic rule. A slope costs as much as a border does in one channel.
+/// Levels and lines under the automatic rule.
 template <int Channels>
 class TrendSearch {
  public:
@@ -25,7 +25,8 @@ class TrendSearch {
   /// The search refers to the series' data.
   explicit TrendSearch(const Cleaned& series)
       : problem_(PricedTrends<Channels>(scale_), series, UsableRows({0, series.rows()})), chance_(series) {
-    for (Index col = 0; col < series.cols(); ++col) scale_->precision.push_back(1 / series.channels[col].variance);
+    for (Index col = 0; col < series.cols(); ++col)
+      scale_->precision.push_back(1 / series.channels[col].variance);
     oracle_ = oracle_of(problem_);
   }
   TrendSearch(const TrendSearch&) = delete;
@@ -53,8 +54,8 @@ class TrendSearch {
     for (int round = 0; round < 2; ++round) adopt(measure(cuts_, side));
   }
 
-  /// After `choose`, searches again under other limits, from the last rung that is fine enough. The noise stays
-  /// as it was learnt.
+  /// After `choose`, searches again under other limits, from the last rung that is fine enough. The noise
+  /// stays as it was learnt.
   void meet(const Limits& limits, const Progress& progress) {
     if (limits.penalty) set_penalty(*limits.penalty);
     const auto is_too_coarse = [&](const Rung& rung) {
@@ -67,7 +68,8 @@ class TrendSearch {
     cuts_ = std::move(found).value();
   }
 
-  /// Ends with these cuts. The tip of a V lies on both lines, and goes to the later one whatever the rounding.
+  /// Ends with these cuts. The tip of a V lies on both lines, and goes to the later one whatever the
+  /// rounding.
   void keep(Cuts cuts, Index min_size) {
     cuts_ = std::move(cuts);
     for (Index i = 0; i < std::ssize(cuts_); ++i) {
@@ -116,8 +118,9 @@ class TrendSearch {
 
   void set_penalty(double penalty) {
     penalty_ = penalty;
-    scale_->slope_price = penalty * chance_.one_channel_bound() / chance_.bound();
-    scale_->short_price = tuned.short_price * scale_->slope_price;
+    const double in_one_channel = penalty * chance_.one_channel_bound() / chance_.bound();
+    scale_->slope_price = tuned.slope_price * in_one_channel;
+    scale_->short_price = tuned.short_price * in_one_channel;
   }
 
   std::shared_ptr<CostScale> scale_ = std::make_shared<CostScale>();

@@ -38,7 +38,8 @@ struct Survey {
   double side;               ///< The median.
   bool cuts_spikes = false;  ///< The weakest border, or many, only fence a few rows off.
 
-  Survey(const Oracle& oracle, const Cuts& cuts, Index longest_spike) : side(static_cast<double>(oracle.size) / 2) {
+  Survey(const Oracle& oracle, const Cuts& cuts, Index longest_spike)
+      : side(static_cast<double>(oracle.size) / 2) {
     constexpr Index most = 1024;
     const Subsample sampled({0, std::ssize(cuts)}, most);
     BorderGain weakest{infinity, 0, 0};
@@ -57,7 +58,8 @@ struct Survey {
   }
 };
 
-/// Each rung merges what its penalty does not pay for, and then measures chance between the borders that are left.
+/// Each rung merges what its penalty does not pay for, and then measures chance between the borders that are
+/// left.
 class Climb {
  public:
   Climb(const Ladder& ladder, Rung first) : ladder_(ladder), rung_(std::move(first)) {}
@@ -73,6 +75,8 @@ class Climb {
   void coarsen(const Progress& progress) {
     const Limits limits{.penalty = rung_.penalty, .min_size = ladder_.min_size};
     rung_.cuts = ladder_.merge(limits, rung_.cuts);
+    constexpr std::size_t few = 4;  // which are quickly placed
+    is_close_ |= rung_.cuts.size() < few;
     if (is_close_) rung_.cuts = improve(ladder_.oracle, limits, rung_.cuts, {}, progress).value();
     rungs_.push_back(rung_);
   }
@@ -86,10 +90,16 @@ class Climb {
       return true;
     }
     // Sparse noise can be cut out spike by spike, which leaves the rest looking clean.
-    if (borders.cuts_spikes) wanted = std::max({wanted, just_above * borders.least_gain, just_above * rung_.penalty});
+    if (borders.cuts_spikes)
+      wanted = std::max({wanted, just_above * borders.least_gain, just_above * rung_.penalty});
     const bool were_placed = std::exchange(is_close_, true);
+    // Measuring may have weighed the channels anew, and the borders must still pay.
+    if (wanted <= rung_.penalty &&
+        Survey(ladder_.oracle, rung_.cuts, 0).least_gain < rung_.penalty / just_above)
+      wanted = just_above * rung_.penalty;
     if (wanted <= rung_.penalty) return were_placed;
-    // Steps are short near the top, so as not to pass over an agreement, but never so short that nothing merges.
+    // Steps are short near the top, so as not to pass over an agreement, but never so short that nothing
+    // merges.
     const double rise = std::clamp(std::cbrt(wanted / rung_.penalty), 2.0, 16.0);
     const double reach = std::max(rise * rung_.penalty, just_above * borders.least_gain);
     rung_.penalty = std::min({just_above * wanted, reach, largest_penalty});
@@ -120,21 +130,25 @@ inline double first_penalty(const Oracle& oracle, const Cuts& cuts) {
 TSEG_INLINE double automatic_penalty(const Oracle& oracle, const MergeCheapest& merge, Index min_size,
                                      double least, const Progress& progress) {
   const auto chance_gain = [&](const Cuts& cuts, double side) {
-    const Chance chance = chance_within(oracle.halving_gain, cuts, oracle.size, min_size, oracle.parameters, side);
-    // The border or two that correlated noise gives lie on its largest swings, which are then not measured.
-    const double borders = std::max(1.0, static_cast<double>(cuts.size()));
-    const double unseen = 1 + chance.slow_share / (borders * borders);
-    return unseen * chance.scale * chi_square_bound(chance.freedom, log_places(oracle.size, chance.memory));
+    const Chance chance =
+        chance_within(oracle.halving_gain, cuts, oracle.size, min_size, oracle.parameters, side);
+    // The weakest of k borders in correlated noise need only be the k-th largest that chance gives.
+    const double rank = std::clamp(static_cast<double>(cuts.size()), 1.0, chance.memory);
+    const double x = std::max(1.0, log_places(oracle.size, chance.memory) - std::log(rank));
+    return chance.scale * chi_square_bound(chance.freedom, x);
   };
   Cuts blocks = default_blocks(oracle, {.min_size = min_size});
   const double lowest = std::max(least, first_penalty(oracle, blocks));
-  const Rung last = climb({oracle, min_size, min_size + 1, merge, chance_gain}, {lowest, std::move(blocks)}, progress).back();
+  const Rung last =
+      climb({oracle, min_size, min_size + 1, merge, chance_gain}, {lowest, std::move(blocks)}, progress)
+          .back();
   // Without noise any small penalty agrees; one that rounding cannot disturb is better.
   constexpr double safe_share = 1e-6;
   return std::max(last.penalty, safe_share * Survey(oracle, last.cuts, 0).least_gain);
 }
 
-TSEG_INLINE std::optional<RunnerUp> runner_up(const Oracle& oracle, const Limits& limits, const Cuts& cuts, const UsableRows& usable) {
+TSEG_INLINE std::optional<RunnerUp> runner_up(const Oracle& oracle, const Limits& limits, const Cuts& cuts,
+                                              const UsableRows& usable) {
   std::optional<RunnerUp> best;
   Splitter splitter(oracle, *limits.min_size);
   for (Index i = 0; i <= std::ssize(cuts); ++i) {
@@ -149,7 +163,8 @@ TSEG_INLINE std::optional<RunnerUp> runner_up(const Oracle& oracle, const Limits
 
 TSEG_INLINE double chance_scale(const Oracle& oracle, const Cuts& cuts) {
   const double side = Survey(oracle, cuts, 0).side;
-  return chance_within(oracle.halving_gain, cuts, oracle.size, oracle.min_size, oracle.parameters, side).scale;
+  return chance_within(oracle.halving_gain, cuts, oracle.size, oracle.min_size, oracle.parameters, side)
+      .scale;
 }
 
 }  // namespace tseg::detail
