@@ -33,9 +33,17 @@ int main() {
 
   for (const auto& change : found.evidence()) {
     std::cout << change.border << " (" << change.location.first << " to " << change.location.last
-              << "): jump " << change.jump << ", " << change.strength << " times the penalty\n";
+              << "): jump " << change.jump << ", " << change.strength << " times what it needs\n";
   }
   io::plot_segments(y, found, {.title = "segment(y)"}).save("default.svg");
+
+  for (const auto& excursion : found.excursions())
+    std::cout << "set aside rows " << excursion.begin << " to " << excursion.end << '\n';
+  std::cout << "the runner-up has " << found.runner_up()->strength << " of the evidence it needs\n";
+
+  const auto strongest = segment(y, Count{2});
+  const auto keener = segment(y, {.sensitivity = 2, .min_change = 0.5});
+  std::cout << "the strongest is at " << strongest.borders()[0] << "; " << keener.size() << " keen pieces\n";
 
   const std::vector<Index> truth{200, 400};
   std::cout << "covering " << covering(truth, found.borders(), 600) << ", F1 "

@@ -11,7 +11,7 @@
 #include <tseg/numeric/detail/quantile.hpp>
 
 #include "../../tests/support/public_data.hpp"
-#include "recordings.hpp"
+#include "../../tests/support/recordings.hpp"
 #include "simulations.hpp"
 
 // One set of measures for every way of choosing borders with no settings.

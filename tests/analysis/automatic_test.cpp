@@ -136,7 +136,56 @@ TEST_CASE("the automatic rule takes sparse events for noise, but keeps clean ste
   Random random(1);
   Y spiked = white(300, random) + step_at(300, 120, 8);
   spiked[30] = spiked[200] = 80;
-  CHECK(bottom_up(spiked, Mean{}).borders() == Borders{30, 31, 120, 200, 201});
+  CHECK(bottom_up(spiked, Mean{}).borders() == Borders{120});
+}
+
+TEST_CASE("the automatic rule neither collapses under many changes nor runs away on held readings") {
+  const auto check = [](const auto& model) {
+    Random random(1);
+    const Index levels = bottom_up(random_levels(60, random), model).size();
+    CHECK(levels > 45);
+    CHECK(levels <= 62);
+    CHECK(bottom_up(held(white(100, random), 8), model).borders().empty());
+    CHECK(bottom_up(Y((100 * white(120, random)).array().round()), model).borders().empty());
+  };
+  check(Mean{});
+  check(Linear{});
+  check(Mean<Likelihood>{});
+  check(Median{});
+}
+
+TEST_CASE("the automatic rule sets aside the spikes that surprise a model, and says so") {
+  Random random(1);
+  Y y = Staircase(600, 150, 8, random).values;
+  y[77] += 50;
+  const auto found = bottom_up(y, Mean<Likelihood>{});
+  CHECK(found.borders() == Borders{150, 300, 450});
+  REQUIRE(found.excursions().size() == 1);
+  CHECK(found.excursions()[0].begin == 77);
+  CHECK(found.skipped_rows() == 1);
+  CHECK(found.runner_up().value().strength < 1);
+  CHECK(bottom_up(y, Mean<Likelihood>{}, Count{4}).skipped_rows() == 0);
+
+  // Pulses in an input are what the model learns from.
+  Eigen::MatrixXd io = Eigen::MatrixXd::Zero(600, 2);
+  for (Index row = 1; row < 600; ++row) {
+    io(row, 1) = 0.1 * random.normal() + (row % 97 == 0 ? 20 : 0);
+    io(row, 0) = 0.8 * io(row - 1, 0) + 2 * io(row - 1, 1) + 0.1 * random.normal();
+  }
+  io(250, 0) += 30;
+  const auto plant = bottom_up(io, Arx{.na = 1, .nb = 1, .nk = 1});
+  REQUIRE(plant.size() == 1);
+  CHECK(plant[0].fit.b[0] == Approx(2).margin(0.02));
+  CHECK(plant[0].fit.variance == Approx(0.01).epsilon(0.2));
+}
+
+TEST_CASE("a sensitivity divides the automatic penalty") {
+  Random random(1);
+  const Y y = white(300, random);
+  const double usual = bottom_up(y, Mean{}).penalty().value();
+  CHECK(bottom_up(y, Mean{}, Automatic{4}).penalty().value() == Approx(usual / 4));
+  CHECK(optimal(y, Mean{}, Rules{.sensitivity = 0.5}).penalty().value() == Approx(2 * usual));
+  CHECK_THROWS_WITH(bottom_up(y, Mean{}, Automatic{-1}), Says("got -1"));
 }
 
 TEST_CASE("a penalty equal to a border's gain ends the search") {

@@ -85,9 +85,9 @@ TEST_CASE("gross values hide no change from segment") {
     for (const Index row : rows) y[row] = gross;
     return segment(y).borders();
   };
-  for (const Borders& rows : {Borders{50, 51}, {50, 52}, {50, 55}, {50, 52, 54}, {0, 1}, {115, 116}})
+  for (const Borders& rows : {Borders{50, 51}, {50, 52}, {50, 55}, {50, 52, 54}, {0, 1}, {115, 116}, {122}})
     CHECK(borders(plain, rows) == Borders{120});
-  CHECK(borders(plain, {50, 51, 52}) == Borders{50, 53, 120});
+  CHECK(borders(plain, {50, 51, 52}) == Borders{120});
   CHECK(borders(plain + wave(300, 12, 3), {50, 51, 62, 63}) == Borders{120});
 
   Y garbled = plain;
@@ -101,7 +101,9 @@ TEST_CASE("segment takes an even staircase for changes, not for a line and a sea
     const Y stairs = curve(360, [=](double t) { return std::floor(t / static_cast<double>(run)); });
     Borders expected;
     for (Index row = run; row < 360; row += run) expected.push_back(row);
-    CHECK(segment(stairs).borders() == expected);
+    // Without noise, many equal steps are a line that was rounded.
+    CHECK(segment(stairs).borders().empty());
+    CHECK(segment(stairs.head(8 * run)).borders() == Borders(expected.begin(), expected.begin() + 7));
     CHECK(segment(Y(15 * stairs + white(360, random))).borders() == expected);
   }
 }
@@ -168,6 +170,40 @@ TEST_CASE("segment finds the right count in each basic scene") {
     INFO(scene.name);
     CHECK(right >= (scene.borders == 0 ? 19 : 16));
   }
+}
+
+TEST_CASE("segment copes with what instruments and processes really make") {
+  for (const Scene& scene : awkward_scenes()) {
+    int right = 0;
+    for (int seed = 1; seed <= 10; ++seed) {
+      Random random(seed);
+      right += scene.allows(segment(scene.draw(random)).size() - 1) ? 1 : 0;
+    }
+    INFO(scene.name);
+    CHECK(right >= 8);
+  }
+}
+
+TEST_CASE("segment reads short series of few digits as a person would") {
+  Y halfway = step_at(19, 9, 30);
+  halfway[9] = 15;
+  CHECK(segment(halfway).size() == 2);
+  const Y lines =
+      curve(20, [](double t) { return std::round(t < 8 ? 300 * t : 2100 + 699.93 * (t - 7)) / 100; });
+  CHECK(segment(lines).size() == 2);
+}
+
+TEST_CASE("a step during a long pause is no ramp") {
+  Random random(1);
+  const Y times = curve(50, [](double row) { return row < 25 ? row / 3 : 300 + row / 3; });
+  CHECK(segment(timed(times, Y(3 * white(50, random) + step_at(50, 25, 45)))).borders() == Borders{25});
+  CHECK(segment(timed(times, Y(0.1 * white(50, random) + times))).borders().empty());
+}
+
+TEST_CASE("a smooth curve is cut into a few lines, and many real turns are all kept", "[large]") {
+  CHECK(segment(wave(20'000, 9000, 1)).size() < 40);
+  Random random(1);
+  CHECK(segment(signal(Shape::kinks, 100'000, 200, random)).size() > 350);
 }
 
 TEST_CASE("segment has no cap on the count") {

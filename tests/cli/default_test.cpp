@@ -41,6 +41,52 @@ TEST_CASE("a bare segment command gives borders and their evidence") {
   CHECK_THAT(tseg.run({"segment", "y.csv", "--columns", "loud"}).out, Says("No border."));
 }
 
+TEST_CASE("stop rules and options act on the default") {
+  const WithTable tseg;
+  const auto run = [&](const std::string& options) {
+    return tseg.shell("tseg segment y.csv --columns quiet " + options);
+  };
+  for (const std::string options : {"--segments 2", "--min-size 10", "--penalty 5", "--sensitivity 0.5",
+                                    "--min-change 2", "--season none"}) {
+    const auto json = run(options + " --json").json();
+    CHECK(json["model"] == "auto");
+    CHECK(json["borders"] == nlohmann::json{120});
+  }
+  CHECK(run("--sensitivity 20 --json").json()["borders"].size() > 1);
+  CHECK(run("--min-change 4 --json").json()["borders"].empty());
+  CHECK(run("--season 12 --json").json()["noise"][0]["periods"] == nlohmann::json{12});
+  CHECK(run("--max-error 50 --json").json()["model"] == "linear");
+
+  CHECK_THAT(run("--season 1d").refusal(), Says("needs a column of dates"));
+  CHECK_THAT(run("--season 1m").refusal(), Says("s, min, h, d, w or y"));
+  CHECK_THAT(run("--min-change lots").refusal(), Says("such as 5%"));
+  CHECK_THAT(run("--model mean --season 12").refusal(), Says("needs the default"));
+  CHECK_THAT(run("--sensitivity 2 --segments 3").refusal(), Says("needs the automatic rule"));
+}
+
+TEST_CASE("every automatic answer names its excursions and its runner-up") {
+  const Program tseg;
+  Random random(1);
+  std::string table = "time,flow\n";
+  for (int hour = 0; hour < 24 * 9; ++hour) {
+    const std::string stamp = "2026-03-0" + std::to_string(1 + hour / 24) + (hour % 24 < 10 ? " 0" : " ") +
+                              std::to_string(hour % 24) + ":00";
+    table += stamp + ',' + std::to_string(100 + random.normal() + (hour == 50 ? 40 : 0)) + '\n';
+  }
+  tseg.write("flow.csv", table);
+  for (const std::string options : {"", "--model mean", "--season 1d --min-change 1%"}) {
+    const auto json = tseg.shell("tseg segment flow.csv --json " + options).json();
+    CHECK(json["borders"].empty());
+    CHECK(json["runner_up"]["strength"] < 1);
+    REQUIRE(json["excursions"].size() == 1);
+    CHECK(json["excursions"][0]["begin_time"] == "2026-03-03 02:00");
+    CHECK(json["excursions"][0]["channels"] == nlohmann::json{"flow"});
+  }
+  const std::string text = tseg.shell("tseg segment flow.csv --season 1d --plot flow.svg").out;
+  CHECK_THAT(text, Says("Runner-up") && Says("1 excursion") && Says("1 day (24 rows)"));
+  CHECK_THAT(tseg.read("flow.svg"), Says("excursion"));
+}
+
 TEST_CASE("a model with no rule gets the automatic penalty") {
   const WithTable tseg;
   const std::string model = GENERATE("mean", "linear", "gaussian", "median", "kernel");

@@ -14,6 +14,10 @@
 
 namespace tseg::detail {
 
+/// No measurement counts as surer than this many windows, so a longer series of the same kind is judged
+/// alike.
+inline constexpr Index most_windows = 512;
+
 /// The gains of cutting windows of one length at their middle. Nothing was searched for, so each gain is
 /// roughly a multiple of a χ² variable.
 struct ChanceGains {
@@ -134,7 +138,6 @@ using HalvingGain = std::function<double(Span window)>;
 /// From a bounded sample of the windows that hold no border. The freedom follows from the gains' spread, so
 /// heavy tails lower it.
 inline ChanceGains gains_within(const HalvingGain& gain, const Cuts& cuts, Index size, Index window) {
-  constexpr Index most_windows = 512;
   const auto room_in = [&](Index i) {
     return std::max<Index>(0, length(span_between(cuts, i, size)) - window + 1);
   };

@@ -17,13 +17,14 @@ namespace tseg::detail {
 /// Rows of one channel that leap away from their neighbours and soon leap back.
 struct Departure {
   Span rows;
-  double size;  ///< Of the furthest value, from the level before.
+  double size;      ///< Of the furthest value, from the level before.
   double leap = 0;  ///< The least size that would have done.
 };
 
-/// The departures of each channel, whose rows are positions, as one list in the caller's rows. Those that touch
-/// become one.
-inline std::vector<Excursion> excursions_of(const std::vector<std::vector<Departure>>& channels, const UsableRows& usable) {
+/// The departures of each channel, whose rows are positions, as one list in the caller's rows. Those that
+/// touch become one.
+inline std::vector<Excursion> excursions_of(const std::vector<std::vector<Departure>>& channels,
+                                            const UsableRows& usable) {
   std::vector<Excursion> single;
   for (Index col = 0; col < std::ssize(channels); ++col) {
     for (const auto& [rows, size, leap] : channels[col])
@@ -39,7 +40,8 @@ inline std::vector<Excursion> excursions_of(const std::vector<std::vector<Depart
     Excursion& last = joined.back();
     const Index col = next.channels[0];
     last.end = std::max(last.end, next.end);
-    if (col < last.channels[0] || (col == last.channels[0] && std::abs(next.size) > std::abs(last.size))) last.size = next.size;
+    if (col < last.channels[0] || (col == last.channels[0] && std::abs(next.size) > std::abs(last.size)))
+      last.size = next.size;
     const auto place = std::ranges::lower_bound(last.channels, col);
     if (place == last.channels.end() || *place != col) last.channels.insert(place, col);
   }
@@ -53,12 +55,12 @@ class LeapSizes {
       : rows_per_block_(static_cast<Index>(tuned.neighbourhood)) {
     const Index steps = std::ssize(y) - 1;
     const Index blocks = std::max<Index>(1, steps / rows_per_block_);
-    std::vector<double> sample;
     for (Index block = 0; block < blocks; ++block) {
-      const Index end = block + 1 == blocks ? steps : (block + 1) * rows_per_block_;
-      sample.clear();
-      for (Index i = block * rows_per_block_; i < end; ++i) sample.push_back(std::abs(y[i + 1] - y[i]));
-      sizes_.push_back(tuned.leap * std::max(least_step, quantile(sample, tuned.usual_share)));
+      const Index begin = block * rows_per_block_;
+      const Index end = block + 1 == blocks ? steps : begin + rows_per_block_;
+      const auto step = [&](Index i) { return std::abs(y[begin + i + 1] - y[begin + i]); };
+      sizes_.push_back(tuned.leap *
+                       std::max(least_step, sampled_quantile(end - begin, tuned.usual_share, step)));
     }
     least_ = std::ranges::min(sizes_);
   }
@@ -92,7 +94,8 @@ inline double clearance(std::span<const double> y, Span rows) {
 }
 
 /// Finds the departures of a channel without gaps, ascending, and gives their rows the value before them.
-inline std::vector<Departure> level_departures(std::span<double> y, const Readings& readings, Index longest_departure) {
+inline std::vector<Departure> level_departures(std::span<double> y, const Readings& readings,
+                                               Index longest_departure) {
   const Index size = std::ssize(y);
   std::vector<Departure> found;
   if (size <= 2 * longest_spike + 1) return found;

@@ -27,12 +27,13 @@ struct Tuning {
   double curve_errors = 2.5;  ///< It never lies more standard errors below what was measured.
   double fit_bias = 3;        ///< Fits take this times side / segment off the gains in a random walk.
   double widest = 4;          ///< A segment must hold this many sides of a window that is measured.
+  double many_borders = 8;    ///< From this many on, the median segment and border say something.
+  double clear_gain = 8;  ///< If the median border gains this many times what chance does, the climb ends.
 
   // Levels and lines.
   double slope_price = 1.15;  ///< A slope pays this many borders, since a line can mimic a staircase.
   double short_price = 3;     ///< A segment of n rows pays this over n borders.
   double bend_weight = 4;     ///< Chance is at least this many times what the segments gain by bending.
-  double bend_borders = 8;    ///< Fewer borders leave too few segments to tell.
   double cap = 28;            ///< Chance is at most this many times the residuals' variance.
   double walk_errors = 3;     ///< Steps that are correlated within this many standard errors may be a walk's.
   double walk_price = 0.7;    ///< The share of a penalty that each border must save over such a walk.

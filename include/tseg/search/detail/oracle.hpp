@@ -41,6 +41,9 @@ struct Oracle {
   std::function<double(Span)> halving_gain;
   /// Costs both sides of each of the window's splits, whose places ascend.
   std::function<void(Span window, std::span<Split> splits)> sweep;
+
+  /// Of a model that is not costly, a window with more cuts than this is scanned coarsely first.
+  Index whole_scan = 256;
 };
 
 }  // namespace tseg::detail

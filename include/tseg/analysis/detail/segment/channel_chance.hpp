@@ -85,7 +85,7 @@ class ChannelChance {
   /// lines between real changes do not. This is what that bending calls for, beyond the median of a χ² of 2
   /// degrees.
   double gain_of_bends(const ChannelNoise& noise, Index borders, double side) const {
-    if (static_cast<double>(borders) < tuned.bend_borders) return 0;
+    if (static_cast<double>(borders) < tuned.many_borders) return 0;
     constexpr double median = 1.4, two_errors = 4;
     const double by_chance = median + two_errors / std::sqrt(static_cast<double>(borders + 1));
     return tuned.bend_weight * (noise.bend - by_chance * noise.chance_at(side / tuned.widest));
@@ -96,8 +96,8 @@ class ChannelChance {
   double capped_gain(Index col, Index borders, double side) const {
     const ChannelNoise& noise = noise_[col];
     const double measured = noise.curve.beside(borders, side * noise.values_per_row);
-    const double gain = std::max(measured, gain_of_bends(noise, borders, side));
-    return std::max(std::min(gain, tuned.cap * noise.variance), noise.least_chance);
+    const double capped = std::min(measured, tuned.cap * noise.variance);
+    return std::max({capped, gain_of_bends(noise, borders, side), noise.least_chance});
   }
 
   Cleaned series_;

@@ -58,8 +58,8 @@ struct ChannelNoise {
 /// The contrasts between neighbouring blocks of 1, 2, 4, ... residuals.
 class ContrastTally {
  public:
-  /// Takes one segment's residuals, and overwrites them. Blocks that are so long that the fit has flattened them
-  /// are left out.
+  /// Takes one segment's residuals, and overwrites them. Blocks that are so long that the fit has flattened
+  /// them are left out.
   void add(std::vector<ResidualSum>& blocks, std::size_t fewest_blocks) {
     for (std::size_t level = 0, count = blocks.size(); count >= fewest_blocks; ++level, count /= 2) {
       double gains = 0;
@@ -74,7 +74,7 @@ class ContrastTally {
 
   ChanceGains gains(std::size_t level, double factor = 1) const {
     const auto [gains, count, windows] = levels_[level];
-    return {factor * gains / std::max(count, 1.0), windows};
+    return {factor * gains / std::max(count, 1.0), std::min<double>(windows, most_windows)};
   }
 
  private:
@@ -85,7 +85,8 @@ class ContrastTally {
 };
 
 /// `trends` has the channel's fit in each segment.
-inline ChannelNoise residual_noise(const Cleaned& series, const Cuts& cuts, Index col, const std::vector<Trend>& trends) {
+inline ChannelNoise residual_noise(const Cleaned& series, const Cuts& cuts, Index col,
+                                   const std::vector<Trend>& trends) {
   const CleanChannel& channel = series.channels[col];
   ChannelNoise noise;
   ContrastTally tally;
@@ -148,7 +149,8 @@ std::vector<ChannelNoise> residual_noise(const TrendProblem<Channels>& problem, 
   std::vector<std::vector<Trend>> trends(static_cast<std::size_t>(series.cols()));
   for (Index i = 0; i <= std::ssize(cuts); ++i) {
     const auto summary = problem.summarize(span_between(cuts, i, series.rows()));
-    for (Index col = 0; col < series.cols(); ++col) trends[col].push_back(problem.model().trend(summary, col));
+    for (Index col = 0; col < series.cols(); ++col)
+      trends[col].push_back(problem.model().trend(summary, col));
   }
   std::vector<ChannelNoise> all;
   const std::vector<double> bends = median_bends(problem, cuts);

@@ -28,6 +28,7 @@ class TrendSearch {
     for (Index col = 0; col < series.cols(); ++col)
       scale_->precision.push_back(1 / series.channels[col].variance);
     oracle_ = oracle_of(problem_);
+    oracle_.whole_scan = 48;  // the rule searches several times
   }
   TrendSearch(const TrendSearch&) = delete;
 

@@ -34,7 +34,7 @@ inline BorderGain border_at(const Oracle& oracle, const Cuts& cuts, Index i) {
 
 /// What the rule reads of a rung's borders, or of a sample if there are very many.
 struct Survey {
-  double least_gain = 0;
+  double least_gain = 0, median_gain = 0;
   double side;               ///< The median.
   bool cuts_spikes = false;  ///< The weakest border, or many, only fence a few rows off.
 
@@ -43,16 +43,18 @@ struct Survey {
     constexpr Index most = 1024;
     const Subsample sampled({0, std::ssize(cuts)}, most);
     BorderGain weakest{infinity, 0, 0};
-    std::vector<double> sides;
+    std::vector<double> gains, sides;
     Index brief = 0;
     for (Index i = 0; i < sampled.size(); ++i) {
       const BorderGain border = border_at(oracle, cuts, sampled[i]);
       if (border.gain < weakest.gain) weakest = border;
+      gains.push_back(border.gain);
       sides.push_back(border.side());
       brief += border.shorter() < 2 * longest_spike ? 1 : 0;
     }
     if (weakest.gain == infinity) return;
     least_gain = weakest.gain;
+    median_gain = quantile(gains, 0.5);
     side = quantile(sides, 0.5);
     cuts_spikes = weakest.shorter() <= longest_spike || brief > std::max<Index>(2, sampled.size() / 3);
   }
@@ -83,6 +85,7 @@ class Climb {
 
   /// Sets the next rung's penalty, unless this one is the last.
   bool is_at_top() {
+    if (is_settled_) return true;
     const Survey borders(ladder_.oracle, rung_.cuts, ladder_.longest_spike);
     double wanted = ladder_.chance_gain(rung_.cuts, borders.side);
     if (rung_.cuts.empty() && (is_close_ || wanted > rung_.penalty)) {
@@ -98,6 +101,14 @@ class Climb {
         Survey(ladder_.oracle, rung_.cuts, 0).least_gain < rung_.penalty / just_above)
       wanted = just_above * rung_.penalty;
     if (wanted <= rung_.penalty) return were_placed;
+    // Many clear borders settle it. Climbing on would merge the faint ones among them, take those for noise,
+    // and so lose ever more.
+    if (static_cast<double>(rung_.cuts.size()) >= tuned.many_borders &&
+        borders.median_gain > tuned.clear_gain * wanted && !borders.cuts_spikes) {
+      is_settled_ = were_placed;
+      if (is_settled_) rung_.penalty = wanted;
+      return false;
+    }
     // Steps are short near the top, so as not to pass over an agreement, but never so short that nothing
     // merges.
     const double rise = std::clamp(std::cbrt(wanted / rung_.penalty), 2.0, 16.0);
@@ -110,6 +121,7 @@ class Climb {
   const Ladder& ladder_;
   Rung rung_;
   std::vector<Rung> rungs_;
+  bool is_settled_ = false;
   bool is_close_ = false;  // only then is it worth placing the borders well
 };
 

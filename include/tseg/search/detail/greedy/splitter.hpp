@@ -13,7 +13,9 @@ namespace tseg::detail {
 class Splitter {
  public:
   Splitter(const Oracle& oracle, Index min_size)
-      : oracle_(oracle), min_size_(min_size), effort_(oracle.costly ? costly_effort : usual_effort) {}
+      : oracle_(oracle),
+        min_size_(min_size),
+        effort_(oracle.costly ? Effort{8, 16} : Effort{32, oracle.whole_scan}) {}
 
   /// The best cut that zooming in finds, if that beats `best`. Short windows are scanned whole.
   Split zoom(Span window, Split best, double max_cost) {
@@ -61,7 +63,6 @@ class Splitter {
     Index coarse_cuts;  ///< In the first scan of a zoom.
     Index whole_scan;   ///< The most cuts that are all tried.
   };
-  static constexpr Effort usual_effort{32, 256}, costly_effort{8, 16};
 
   Span legal_cuts(Span window) const { return {window.begin + min_size_, window.end - min_size_ + 1}; }
 
