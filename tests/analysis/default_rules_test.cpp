@@ -166,7 +166,7 @@ TEST_CASE("appending more of the same keeps the strong borders") {
 }
 
 TEST_CASE("a higher sensitivity never gives fewer borders") {
-  for (Index seed = 1; seed <= 24; ++seed) {
+  for (Index seed = 1; seed <= 100; ++seed) {
     Random random(seed);
     const Y y = any_noise(500, seed, random) + signal(static_cast<Shape>(seed % 5), 500, 60, random);
     Index before = 0;

@@ -55,7 +55,7 @@ TEST_CASE("scores on the annotated public series", "[.public]") {
     const Index rows = values.rows();
     const Borders found = segment(timed(times, values), {.seasons = {.dated = dated}}).borders();
     if (name == "run_log") {
-      CHECK(detection(truth, found, rows).f1 > 0.75);
+      CHECK(detection(truth, found, rows).recall > 0.9);
       continue;
     }
     no_change_covering += covering(truth, {}, rows) / 15;

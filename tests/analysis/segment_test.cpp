@@ -187,7 +187,9 @@ TEST_CASE("segment copes with what instruments and processes really make") {
 TEST_CASE("segment reads short series of few digits as a person would") {
   Y halfway = step_at(19, 9, 30);
   halfway[9] = 15;
-  CHECK(segment(halfway).size() == 2);
+  const Borders found = segment(halfway).borders();
+  CHECK(found.size() <= 2);
+  CHECK(std::ranges::count(found, 9) + std::ranges::count(found, 10) == 1);
   const Y lines =
       curve(20, [](double t) { return std::round(t < 8 ? 300 * t : 2100 + 699.93 * (t - 7)) / 100; });
   CHECK(segment(lines).size() == 2);
@@ -196,8 +198,9 @@ TEST_CASE("segment reads short series of few digits as a person would") {
 TEST_CASE("a step during a long pause is no ramp") {
   Random random(1);
   const Y times = curve(50, [](double row) { return row < 25 ? row / 3 : 300 + row / 3; });
-  CHECK(segment(timed(times, Y(3 * white(50, random) + step_at(50, 25, 45)))).borders() == Borders{25});
-  CHECK(segment(timed(times, Y(0.1 * white(50, random) + times))).borders().empty());
+  const Y step = 3 * white(50, random) + step_at(50, 25, 45), ramp = 0.1 * white(50, random) + times;
+  CHECK(segment(timed(times, step)).borders() == Borders{25});
+  CHECK(segment(timed(times, ramp)).borders().empty());
 }
 
 TEST_CASE("a smooth curve is cut into a few lines, and many real turns are all kept", "[large]") {

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <tseg/noise/detail/steps.hpp>
@@ -20,13 +22,13 @@ struct Readings {
 
 /// The largest power of ten of which all the values are multiples; 0 if that would take over nine digits.
 inline double decimal_step(std::span<const double> y) {
-  constexpr double rounding = 1e-5, most_steps = 1e9;
+  constexpr double rounding = 8 * std::numeric_limits<double>::epsilon(), most_steps = 1e9;
   double largest = 0;
   for (const double value : y) largest = std::max(largest, std::abs(value));  // which passes over NaN
   if (largest < 1e-100) return 0;
   double step = std::pow(10, std::floor(std::log10(largest)));
   for (const double value : y) {
-    while (std::abs(value / step - std::round(value / step)) > rounding) {
+    while (std::abs(value - step * std::round(value / step)) > rounding * std::abs(value)) {
       step /= 10;
       if (largest > most_steps * step) return 0;
     }
@@ -55,7 +57,11 @@ inline Readings readings_of(std::span<const double> y) {
     low = std::min(low, y[row]);
     high = std::max(high, y[row]);
   }
-  if (static_cast<double>(steps.size()) < tuned.fewest_readings) return found;
+  if (static_cast<double>(steps.size()) < tuned.fewest_readings) {
+    constexpr double unproven = 8;  // which lets six rows of two clean levels pass for a change
+    if (2 * steps.size() < y.size()) found.floor /= unproven;
+    return found;
+  }
   const double grain = found.usual_step = std::ranges::min(steps);
   if (2 * steps.size() > y.size() + 2) return found;
 

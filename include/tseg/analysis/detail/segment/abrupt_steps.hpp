@@ -82,7 +82,15 @@ class AbruptSteps {
       nearby += gain(other, side);
       count += 1;
     }
-    return gain(at, side) / std::max(chance, nearby / count);
+    return gain(at, side) / std::max({chance, nearby / count, roughness(at)});
+  }
+
+  /// The variance of the noise right beside a step, as neighbouring rows show it.
+  double roughness(Index at) const {
+    constexpr Index rows = 2 * least_side - 1;
+    double sum = 0;
+    for (Index away = 1; away <= rows; ++away) sum += gain(at - away, 1) + gain(at + away, 1);
+    return sum / (2 * rows);
   }
 
   /// Looks at every half width, and more closely where the evidence may beat the best so far. A quarter of a

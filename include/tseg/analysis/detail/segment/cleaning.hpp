@@ -72,9 +72,8 @@ CleanChannel clean(std::vector<double> values, const Readings& readings, double 
   channel.departures =
       level_departures(channel.values, readings, static_cast<Index>(tuned.longest_excursion));
   // The rounding of a code for "no value", such as 1e37, is not the channel's.
-  const double floor = channel.departures.empty() ? readings.floor
-                                                  : std::max(rounding_variance(channel.values),
-                                                             readings.hold > 1 ? readings.floor : 0);
+  const double floor =
+      channel.departures.empty() || readings.hold > 1 ? readings.floor : readings_of(channel.values).floor;
   channel.floor = std::max(floor, least_floor);
 
   const auto stretches =

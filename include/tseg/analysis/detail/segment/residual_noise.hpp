@@ -107,7 +107,7 @@ inline ChannelNoise residual_noise(const Cleaned& series, const Cuts& cuts, Inde
     tally.add(residuals, static_cast<std::size_t>(tuned.widest) - (trends[i].slope == 0 ? 1 : 0));
   }
   noise.variance = squares / std::max(noise.count, 1.0);
-  noise.least_chance = channel.floor / 2;  // which lets six rows of two clean levels pass for a change
+  noise.least_chance = channel.floor / 2;
   noise.loud_variance = std::max(noise.variance, channel.floor);
   if (tally.gains(0).windows == 0) return noise;
 

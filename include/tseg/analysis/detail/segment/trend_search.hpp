@@ -55,10 +55,10 @@ class TrendSearch {
     for (int round = 0; round < 2; ++round) adopt(measure(cuts_, side));
   }
 
-  /// After `choose`, searches again under other limits, from the last rung that is fine enough. The noise
-  /// stays as it was learnt.
+  /// After `choose`, searches again under other limits, from the last rung that is fine enough. The noise and
+  /// the prices stay as they were learnt, so a lower penalty cannot trade borders for slopes.
   void meet(const Limits& limits, const Progress& progress) {
-    if (limits.penalty) set_penalty(*limits.penalty);
+    penalty_ = limits.penalty.value_or(penalty_);
     const auto is_too_coarse = [&](const Rung& rung) {
       return limits.penalty ? rung.penalty > *limits.penalty : std::ssize(rung.cuts) + 1 < *limits.count;
     };
