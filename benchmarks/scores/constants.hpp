@@ -33,9 +33,7 @@ inline std::vector<Constant> constants() {
           {"burst", t.burst, never},
           {"burst_power", t.burst_power, 1},
           {"quiet_discount", t.quiet_discount, 0},
-          {"season_error", t.season_error, 0},
           {"curve_freedom", t.curve_freedom, never},
-          {"curve_errors", t.curve_errors, never},
           {"fit_bias", t.fit_bias, 0},
           {"widest", t.widest, 3},
           {"clear_gain", t.clear_gain, never},
@@ -44,20 +42,17 @@ inline std::vector<Constant> constants() {
           {"bend_weight", t.bend_weight, 0},
           {"many_borders", t.many_borders, 0},
           {"cap", t.cap, never},
-          {"walk_errors", t.walk_errors, 0},
           {"walk_price", t.walk_price, 0},
           {"abrupt_margin", t.abrupt_margin, never},
           {"spread_ratio", t.spread_ratio, never},
-          {"abrupt_reach", t.abrupt_reach, 1},
           {"fewest_cycles", t.seasons.fewest_cycles, 2},
           {"trial_chance", t.seasons.trial_chance, 1},
           {"false_alarm", t.seasons.false_alarm, 0.1},
-          {"neighbours", t.seasons.neighbours, 96},
+          {"rounding_margin", t.seasons.rounding_margin, 0},
           {"clip", t.seasons.clip, never},
           {"harmonic_power", t.seasons.harmonic_power, 0},
           {"angular_power", t.seasons.angular_power, never},
-          {"snap_errors", t.seasons.snap_errors, 0},
-          {"rounding_margin", t.seasons.rounding_margin, 0}};
+          {"standard_errors", t.seasons.standard_errors, 0}};
 }
 
 /// Scores the method with each constant off in turn.

@@ -78,7 +78,10 @@ inline std::vector<Scene> harder_scenes() {
        }},
       {"300 levels of deviation 3", 210, [](Random& r) { return signal(Shape::steps, 30'000, 100, r); }, 90},
       {"100 changes of slope", 65, [](Random& r) { return signal(Shape::kinks, 20'000, 200, r); }, 35},
-      {"five 6σ steps under eight cycles", 5, [](Random& r) -> Y { return white(500, r) + wave(500, 62.5, 4, r.uniform()) + uneven_steps(500, 5, 6, r); }},
+      {"five 6σ steps under eight cycles", 5,
+       [](Random& r) -> Y {
+         return white(500, r) + wave(500, 62.5, 4, r.uniform()) + uneven_steps(500, 5, 6, r);
+       }},
       {"an even zigzag", 9, [=](Random& r) -> Y { return white(500, r) + curve(500, zigzag); }},
   };
 }

@@ -2,12 +2,12 @@
 
 // Series, results, the concepts of models and fits, errors and threads.
 #include <tseg/core/error.hpp>
-#include <tseg/core/near_misses.hpp>
 #include <tseg/core/execution.hpp>
 #include <tseg/core/fit.hpp>
 #include <tseg/core/index.hpp>
 #include <tseg/core/many.hpp>
 #include <tseg/core/model.hpp>
+#include <tseg/core/near_misses.hpp>
 #include <tseg/core/parallel.hpp>
 #include <tseg/core/progress.hpp>
 #include <tseg/core/segment.hpp>

@@ -25,7 +25,8 @@ struct Recording {
 
 inline Recording recording_of(std::string name, Eigen::MatrixXd values) {
   Recording recording{std::move(name), std::move(values)};
-  for (Index row = 0; row < recording.values.rows(); ++row) recording.times.push_back(static_cast<double>(row));
+  for (Index row = 0; row < recording.values.rows(); ++row)
+    recording.times.push_back(static_cast<double>(row));
   return recording;
 }
 

@@ -133,13 +133,17 @@ inline std::vector<Scene> awkward_scenes() {
     };
   };
   return {
-      {"a fall over 8 rows in AR(1) 0.9", 1, [=](Random& r) -> Y { return correlated(220, 0.9, r) + curve(220, fall); }, 2},
+      {"a fall over 8 rows in AR(1) 0.9", 1,
+       [=](Random& r) -> Y { return correlated(220, 0.9, r) + curve(220, fall); }, 2},
       {"a hundred random levels", 75, [](Random& r) { return random_levels(100, r); }, 30},
       {"three steps and a spike", 3, spiked},
-      {"noise to two decimals in 120 rows", 0, [](Random& r) -> Y { return (100 * white(120, r)).array().round(); }},
+      {"noise to two decimals in 120 rows", 0,
+       [](Random& r) -> Y { return (100 * white(120, r)).array().round(); }},
       {"readings held for 12 rows", 0, [](Random& r) { return held(white(200, r), 12); }},
-      {"rounded readings held for 5 rows", 0, [](Random& r) { return held(white(200, r).array().round(), 5); }},
-      {"rare events", 0, [](Random& r) { return curve(900, [&](double) { return r.uniform() < 0.02 ? 1 : 0; }); }},
+      {"rounded readings held for 5 rows", 0,
+       [](Random& r) { return held(white(200, r).array().round(), 5); }},
+      {"rare events", 0,
+       [](Random& r) { return curve(900, [&](double) { return r.uniform() < 0.02 ? 1 : 0; }); }},
       {"five rises in an error rate", 5, errors},
       {"rain", 0, rain(5)},
       {"rain that gets four times as heavy", 1, rain(20)},

@@ -40,12 +40,15 @@ void check_options(const SegmentJob& job) {
             job.rules.max_cost && !job.rules.penalty, "--max-error, and takes no penalty");
   only_with(job.wants_path && !job.output.plot.empty(), "--plot with --penalty-path", !job.has_groups(),
             "one series");
-  only_with(job.min_change.has_value(), "--min-change", job.is_default(), "the default, with no model or search");
+  only_with(job.min_change.has_value(), "--min-change", job.is_default(),
+            "the default, with no model or search");
   only_with(!job.seasons.empty(), "--season", job.is_default(), "the default, with no model or search");
   const Rules& rules = job.rules;
-  only_with(rules.sensitivity != 1, "--sensitivity", !rules.count && !rules.penalty && !rules.max_cost && !rules.max_total,
+  only_with(rules.sensitivity != 1, "--sensitivity",
+            !rules.count && !rules.penalty && !rules.max_cost && !rules.max_total,
             "the automatic rule, and no other but --min-size");
-  only_with(job.min_change.has_value(), "--min-change", !rules.count || rules.penalty, "a number of segments that is left open");
+  only_with(job.min_change.has_value(), "--min-change", !rules.count || rules.penalty,
+            "a number of segments that is left open");
   only_with(job.tolerance.has_value(), "--tolerance", job.final_state || arx, "--final-state");
 }
 
@@ -105,7 +108,8 @@ void add_segment(Command program) {
   for (const auto& entry : models) names.push_back(entry.first);
   Command method = command.group("Method");
   method.choice("--model", job.model, names,
-                "What each segment is fitted with; by default a level or a line, after seasons and spikes are set aside");
+                "What each segment is fitted with; by default a level or a line, after seasons and spikes "
+                "are set aside");
   method.choice("--search", job.search, {"bottom-up", "top-down", "optimal", "sliding-window", "swab"},
                 "How borders are found; bottom-up by default");
   method.flag("--allow-slow", job.allow_slow, "Run an exact search that would be refused as too long");
@@ -136,11 +140,14 @@ void add_segment(Command program) {
   stop.option("--max-error", job.rules.max_cost, "The most that a segment may cost", "E");
   stop.option("--max-total-error", job.rules.max_total, "The most that all segments may cost", "E");
   stop.option("--min-size", job.rules.min_size, "The fewest rows in a segment", "N");
-  stop.option("--sensitivity", job.rules.sensitivity, "Of the automatic rule; at 2 a border needs half the evidence");
+  stop.option("--sensitivity", job.rules.sensitivity,
+              "Of the automatic rule; at 2 a border needs half the evidence");
 
   Command usual = command.group("The default (no --model or --search)");
-  usual.option("--min-change", job.min_change, "Leave out smaller changes: a value, or a share such as 5%", "SIZE");
-  usual.option("--season", job.seasons, "Such as 1d,1w, a number of rows, or none; found if absent", "LENGTH,...");
+  usual.option("--min-change", job.min_change, "Leave out smaller changes: a value, or a share such as 5%",
+               "SIZE");
+  usual.option("--season", job.seasons, "Such as 1d,1w, a number of rows, or none; found if absent",
+               "LENGTH,...");
 
   add_series_job(command, job);
   command.action([&job] { run(job); });

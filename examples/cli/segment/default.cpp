@@ -62,11 +62,15 @@ void report_noise(const Found& found, const io::SeriesFile& file, Report& report
   io::Json& all = report.extras["noise"] = io::Json::array();
   for (std::size_t col = 0; col < found.noise().size(); ++col) {
     const auto& [deviation, correlation, periods, seasons] = found.noise()[col];
-    io::Json& noise = all.emplace_back(io::Json{{"deviation", deviation}, {"correlation", correlation}, {"periods", periods}, {"seasons", io::Json::array()}});
+    io::Json& noise = all.emplace_back(io::Json{{"deviation", deviation},
+                                                {"correlation", correlation},
+                                                {"periods", periods},
+                                                {"seasons", io::Json::array()}});
     for (std::size_t i = 0; i < seasons.size(); ++i) {
       noise["seasons"].push_back({{"period", seasons[i].period}, {"range", seasons[i].range()}});
       report.remarks.push_back(fmt::format("Set aside a season of {} in {}.",
-                                           season_length(seasons[i].period, periods[i], file.dates), file.names[col]));
+                                           season_length(seasons[i].period, periods[i], file.dates),
+                                           file.names[col]));
     }
   }
 }

@@ -40,7 +40,8 @@ struct Quantity {
 void read_min_change(const std::string& text, SegmentOptions& options) {
   const Quantity least(text);
   if (std::isnan(least.value) || !(least.suffix.empty() || least.suffix == "%"))
-    throw UsageError("--min-change must be a size such as 0.5, or a share such as 5%; got " + io::in_quotes(text));
+    throw UsageError("--min-change must be a size such as 0.5, or a share such as 5%; got " +
+                     io::in_quotes(text));
   if (least.suffix.empty()) {
     options.min_change = least.value;
   } else {
@@ -52,8 +53,9 @@ double period_of(const std::string& text, const io::SeriesFile* file) {
   const Quantity length(text);
   const auto unit = std::ranges::find(time_units, length.suffix, &TimeUnit::suffix);
   if (!(length.value > 0) || (unit == time_units.end() && !length.suffix.empty())) {
-    throw UsageError("--season takes numbers of rows, times in s, min, h, d, w or y such as 1d, or none alone; got " +
-                     io::in_quotes(text));
+    throw UsageError(
+        "--season takes numbers of rows, times in s, min, h, d, w or y such as 1d, or none alone; got " +
+        io::in_quotes(text));
   }
   if (file == nullptr) return length.value;
   if (length.suffix.empty()) return length.value * median_step(series_of(*file));
@@ -77,7 +79,8 @@ SegmentOptions default_options(const SegmentJob& job, const io::SeriesFile* file
 std::string season_length(double period, double rows, bool dates) {
   constexpr int digits = 4;
   std::string in_rows = number(rows, digits) + " rows";
-  const auto unit = std::ranges::find_if(time_units, [&](const TimeUnit& unit) { return unit.seconds <= period; });
+  const auto unit =
+      std::ranges::find_if(time_units, [&](const TimeUnit& unit) { return unit.seconds <= period; });
   if (!dates || unit == time_units.end()) return in_rows;
   const std::string count = number(period / unit->seconds, digits);
   return fmt::format("{} {}{} ({})", count, unit->name, count == "1" ? "" : "s", in_rows);

@@ -25,8 +25,8 @@ void print_excursions(std::vector<Excursion> shown, const io::SeriesFile& file) 
   if (file.names.size() > 1) header.emplace_back("in");
   std::vector<std::vector<std::string>> rows;
   for (const auto& [begin, end, channels, size] : shown) {
-    auto& row = rows.emplace_back(
-        std::vector{std::to_string(file.first_row + begin), std::to_string(file.first_row + end), number(size)});
+    auto& row = rows.emplace_back(std::vector{std::to_string(file.first_row + begin),
+                                              std::to_string(file.first_row + end), number(size)});
     if (file.has_time()) row.emplace(row.begin() + 2, file.stamp(begin));
     if (file.names.size() == 1) continue;
     const std::size_t others = channels.size() - 1;
@@ -47,13 +47,15 @@ io::Json near_misses_json(const NearMisses& near_misses, const io::SeriesFile& f
   io::Json json{{"excursions", io::Json::array()}, {"runner_up", nullptr}};
   for (const auto& [begin, end, channels, size] : near_misses.excursions) {
     io::Json& entry = json["excursions"].emplace_back(io::Json{{"begin", file.first_row + begin},
-                                                              {"end", file.first_row + end},
-                                                              {"channels", names_of(channels, file)},
-                                                              {"size", size}});
-    if (file.has_time()) entry.update({{"begin_time", file.stamp(begin)}, {"last_time", file.stamp(end - 1)}});
+                                                               {"end", file.first_row + end},
+                                                               {"channels", names_of(channels, file)},
+                                                               {"size", size}});
+    if (file.has_time())
+      entry.update({{"begin_time", file.stamp(begin)}, {"last_time", file.stamp(end - 1)}});
   }
   if (const auto& next = near_misses.runner_up) {
-    json["runner_up"] = {{"border", file.first_row + next->border}, {"gain", next->gain}, {"strength", next->strength}};
+    json["runner_up"] = {
+        {"border", file.first_row + next->border}, {"gain", next->gain}, {"strength", next->strength}};
     if (file.has_time()) json["runner_up"]["time"] = file.stamp(next->border);
   }
   return json;

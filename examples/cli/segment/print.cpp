@@ -115,7 +115,8 @@ void print_summary(const io::SeriesInfo& info, Index rows, Index skipped_rows) {
     line += fmt::format("; time is {}{}", info.time_name, info.dates ? " (rates are per second)" : "");
   print_line(line + (info.reversed ? "; sorted newest first, and counted from the oldest." : "."));
   if (skipped_rows > 0)
-    print_line(counted(skipped_rows, "row") + " carried no weight: a value was missing or a spike, or history was lacking.");
+    print_line(counted(skipped_rows, "row") +
+               " carried no weight: a value was missing or a spike, or history was lacking.");
   for (const auto& [name, reason] : info.left_out) print_line(fmt::format("Left out {}: {}.", name, reason));
   for (const auto& note : info.notes) print_line(note);
 }
@@ -145,7 +146,10 @@ void print_report(const SegmentJob& job, const io::SeriesFile& file, const Repor
     plot_path(job, report);
   } else if (!job.output.plot.empty()) {
     io::plot_segments(series_of(file), result.borders(), report.fitted,
-                      {.title = headline, .names = file.names, .time = file.time_axis(), .excursions = near_misses.excursions})
+                      {.title = headline,
+                       .names = file.names,
+                       .time = file.time_axis(),
+                       .excursions = near_misses.excursions})
         .save(job.output.plot);
   }
 

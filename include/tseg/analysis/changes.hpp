@@ -27,9 +27,9 @@ struct Evidence {
 };
 
 struct SegmentOptions {
-  double confidence = 0.95;  ///< Of each border's `location`.
-  double sensitivity = 1;    ///< At 2 a border needs half the evidence.
-  double min_change = 0;     ///< Smaller changes are left out; in the unit of the channel that changed.
+  double confidence = 0.95;     ///< Of each border's `location`.
+  double sensitivity = 1;       ///< At 2 a border needs half the evidence.
+  double min_change = 0;        ///< Smaller changes are left out; in the unit of the channel that changed.
   double min_change_share = 0;  ///< The same as a share of the value before the border, such as 0.05.
   SeasonOptions seasons;
   Progress progress;
@@ -52,7 +52,7 @@ class Changes : public Segmentation<LineFit<Channels>> {
           std::optional<Evidence<Channels>> runner_up, std::vector<Noise> noise)
       : Segmentation<LineFit<Channels>>(std::move(pieces)),
         evidence_(std::move(evidence)),
-runner_up_(std::move(runner_up)),
+        runner_up_(std::move(runner_up)),
         noise_(std::move(noise)) {}
 
   /// One for each border.

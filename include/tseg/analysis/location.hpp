@@ -93,7 +93,9 @@ std::vector<Location> locations(const Input& series, const M& model, const std::
     std::vector<Location> found;
     for (Index i = 0; i < std::ssize(cuts); ++i)
       found.push_back(
-          detail::location_of(detail::plausible_cuts(oracle, detail::span_around(cuts, i, oracle.size), cuts[i], scale, confidence), problem.usable()));
+          detail::location_of(detail::plausible_cuts(oracle, detail::span_around(cuts, i, oracle.size),
+                                                     cuts[i], scale, confidence),
+                              problem.usable()));
     return found;
   });
 }

@@ -7,8 +7,8 @@
 #include <Eigen/Core>
 
 #include <tseg/core/error.hpp>
-#include <tseg/core/near_misses.hpp>
 #include <tseg/core/fit.hpp>
+#include <tseg/core/near_misses.hpp>
 #include <tseg/core/segment.hpp>
 #include <tseg/core/series.hpp>
 

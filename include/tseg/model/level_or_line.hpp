@@ -117,8 +117,8 @@ class PricedTrends {
     return {.slope = each([&](Index col) { return trend(summary, col).slope; }),
             .mean = each([&](Index col) { return trend(summary, col).at(centre); }),
             .centre = centre,
-            .variance =
-                each([&](Index col) { return trend(summary, col).squares / summary.channels[col].weight(); })};
+            .variance = each(
+                [&](Index col) { return trend(summary, col).squares / summary.channels[col].weight(); })};
   }
 
  private:
@@ -145,8 +145,8 @@ class PricedTrends {
 
 }  // namespace detail
 
-/// Each channel of each segment is a level, with a slope of exactly 0, or else a line that pays a price. The cost
-/// is the squared error plus those prices. It is the model of `segment`.
+/// Each channel of each segment is a level, with a slope of exactly 0, or else a line that pays a price. The
+/// cost is the squared error plus those prices. It is the model of `segment`.
 struct LevelOrLine {
   double slope_price;  ///< In the unit of the squared error. Somewhat less than a border's penalty suits.
 

@@ -40,8 +40,8 @@ double rounding_gain(const Problem& problem) {
   return least;
 }
 
-/// A series that is too short to hold two segments gets a count of one in place of a penalty. A segment of held
-/// readings must have two of them.
+/// A series that is too short to hold two segments gets a count of one in place of a penalty. A segment of
+/// held readings must have two of them.
 template <class Problem>
 Limits automatic_limits(const Problem& problem, const Progress& progress = {}, double sensitivity = 1) {
   if (problem.size() < 2 * problem.min_size()) return {.count = 1};
@@ -53,15 +53,16 @@ Limits automatic_limits(const Problem& problem, const Progress& progress = {}, d
   Limits limits;
   if (hold > 1) limits.min_size = std::max(problem.min_size(), 2 * hold);
   const Index min_size = limits.min_size.value_or(problem.min_size());
-  limits.penalty = automatic_penalty(oracle_of(problem), merge, min_size, rounding_gain(problem), progress) / sensitivity;
+  limits.penalty =
+      automatic_penalty(oracle_of(problem), merge, min_size, rounding_gain(problem), progress) / sensitivity;
   return limits;
 }
 
 }  // namespace detail
 
 /// A penalty chosen from the data, for any model: above what borders gain by chance, correlated noise
-/// included. The result's `penalty()` tells which. Beside a `Count`, that count is an upper bound. A batch search
-/// first sets spikes aside, and lists them in the result's `excursions()`.
+/// included. The result's `penalty()` tells which. Beside a `Count`, that count is an upper bound. A batch
+/// search first sets spikes aside, and lists them in the result's `excursions()`.
 struct Automatic {
   static constexpr bool never_limits_errors = true;
   double sensitivity = 1;  ///< At 2 a border needs half the gain.
@@ -72,7 +73,9 @@ struct Automatic {
   }
 
   /// The penalty itself, for a rule that builds on it.
-  Limits limits(const auto& problem) const { return detail::automatic_limits(problem, {}, limits().sensitivity); }
+  Limits limits(const auto& problem) const {
+    return detail::automatic_limits(problem, {}, limits().sensitivity);
+  }
 };
 
 }  // namespace tseg

@@ -63,7 +63,8 @@ concept StopRule = FixedRule<Rule> || requires(const Rule& rule, const Problem& 
 namespace detail {
 
 inline void check_sensitivity(double sensitivity) {
-  require(sensitivity > 0 && sensitivity < infinity, "the sensitivity must be finite and above 0; got ", sensitivity);
+  require(sensitivity > 0 && sensitivity < infinity, "the sensitivity must be finite and above 0; got ",
+          sensitivity);
 }
 
 // A rule's type may promise these, and its calls then compile less. They change no result.

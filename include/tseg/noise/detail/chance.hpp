@@ -75,7 +75,7 @@ class ChanceCurve {
     const double measured = std::clamp((growth + taken + variance / 2) / walk_growth(side), -1.0, 2.0);
     const double trust = is_first ? 1 : 1 / (1 + variance / std::pow(tuned.curve_freedom, 2));
     // Slow noise under white noise turns up late, against the course.
-    const double surely = measured - tuned.curve_errors * gains.relative_error() / walk_growth(side);
+    const double surely = measured - tuned.standard_errors() * gains.relative_error() / walk_growth(side);
     const double pace = std::max(std::lerp(pace_, measured, trust), surely);
     means_.push_back(last * std::exp(pace * walk_growth(side)));
     pace_ = faded(pace);

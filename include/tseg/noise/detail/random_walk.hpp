@@ -20,8 +20,8 @@ struct RandomWalk {
   Index leaps;
 };
 
-/// Values without gaps as a walk, unless their steps speak against that: by outliers that are not clearly leaps, or
-/// by correlation, which a change of drift also causes.
+/// Values without gaps as a walk, unless their steps speak against that: by outliers that are not clearly
+/// leaps, or by correlation, which a change of drift also causes.
 inline std::optional<RandomWalk> as_random_walk(std::span<const double> y, double variance_floor) {
   const Index count = std::ssize(y) - 1;
   if (static_cast<double>(count) < tuned.fewest_readings) return {};
@@ -35,7 +35,7 @@ inline std::optional<RandomWalk> as_random_walk(std::span<const double> y, doubl
   const double variance = steps.square().mean();
   const double covariance = (steps.head(count - 1) * steps.tail(count - 1)).mean();
   const double error = variance / std::sqrt(static_cast<double>(count));
-  const bool plain = variance > variance_floor && std::abs(covariance) < tuned.walk_errors * error &&
+  const bool plain = variance > variance_floor && std::abs(covariance) < tuned.standard_errors() * error &&
                      steps.abs().maxCoeff() < outlier * std::sqrt(variance);
   return plain ? std::optional(RandomWalk{variance, leaps}) : std::nullopt;
 }

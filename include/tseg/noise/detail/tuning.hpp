@@ -19,29 +19,28 @@ struct Tuning {
   double burst = 1.5;           ///< Beyond this many usual distances from the level, a value loses weight.
   double burst_power = 1.5;     ///< It then falls with this power of the distance.
   double quiet_discount = 0.5;  ///< The power of the correction for quiet stretches, which understate chance.
-  double season_error = 0.01;   ///< The share of a season's range that may be left of it.
 
   // The curve of chance.
   double curve_freedom =
-      0.15;  ///< How far, in logarithms, it is expected to leave its course at each doubling.
-  double curve_errors = 2.5;  ///< It never lies more standard errors below what was measured.
-  double fit_bias = 3;        ///< Fits take this times side / segment off the gains in a random walk.
-  double widest = 4;          ///< A segment must hold this many sides of a window that is measured.
-  double many_borders = 8;    ///< From this many on, the median segment and border say something.
-  double clear_gain = 8;  ///< If the median border gains this many times what chance does, the climb ends.
+      0.15;                 ///< How far, in logarithms, it is expected to leave its course at each doubling.
+  double fit_bias = 3;      ///< Fits take this times side / segment off the gains in a random walk.
+  double widest = 4;        ///< A segment must hold this many sides of a window that is measured.
+  double many_borders = 8;  ///< From this many on, the median segment and border say something.
+  double clear_gain = 8;    ///< If the median border gains this many times what chance does, the climb ends.
 
   // Levels and lines.
-  double slope_price = 1.15;  ///< A slope pays this many borders, since a line can mimic a staircase.
-  double short_price = 3;     ///< A segment of n rows pays this over n borders.
-  double bend_weight = 4;     ///< Chance is at least this many times what the segments gain by bending.
-  double cap = 28;            ///< Chance is at most this many times the residuals' variance.
-  double walk_errors = 3;     ///< Steps that are correlated within this many standard errors may be a walk's.
-  double walk_price = 0.7;    ///< The share of a penalty that each border must save over such a walk.
+  double slope_price = 1.15;   ///< A slope pays this many borders, since a line can mimic a staircase.
+  double short_price = 3;      ///< A segment of n rows pays this over n borders.
+  double bend_weight = 4;      ///< Chance is at least this many times what the segments gain by bending.
+  double cap = 28;             ///< Chance is at most this many times the residuals' variance.
+  double walk_price = 0.7;     ///< The share of a penalty that each border must save over such a walk.
   double abrupt_margin = 1.5;  ///< An abrupt step needs this many times a border's evidence.
   double spread_ratio = 4;     ///< Sides whose variances differ by more place their border by likelihood.
-  double abrupt_reach = 4;     ///< The steps within this many of its widths count as chance.
 
   seasonal::Tuning seasons;
+
+  /// Within which a measurement does not refute a guess: a walk's steps, the course of the curve, a period.
+  constexpr double standard_errors() const { return seasons.standard_errors; }
 };
 
 // Only the benchmark that scores the constants changes them.

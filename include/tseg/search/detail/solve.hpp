@@ -30,7 +30,8 @@ UsableRows usable_rows(const M& model, const S& series, bool complete) {
 /// Checks the input, binds the model to it and returns `use(problem)`. The problem has the usable rows that
 /// `keep(bound model, series, usable)` returns.
 template <class Input, class M, class Use, class Keep>
-auto with_problem(const Input& input, const M& model, const Progress& progress, const Use& use, const Keep& keep) {
+auto with_problem(const Input& input, const M& model, const Progress& progress, const Use& use,
+                  const Keep& keep) {
   using S = SeriesOf<Input>;
   const S series = as_series(input);
   const bool complete = check_series(series);
@@ -51,7 +52,8 @@ auto with_problem(const Input& input, const M& model, const Progress& progress, 
 /// The same with all the usable rows.
 template <class Input, class M, class Use>
 auto with_problem(const Input& input, const M& model, const Progress& progress, const Use& use) {
-  return with_problem(input, model, progress, use, [](const auto&, const auto&, UsableRows usable) { return usable; });
+  return with_problem(input, model, progress, use,
+                      [](const auto&, const auto&, UsableRows usable) { return usable; });
 }
 
 /// The spikes that the automatic rule sets aside.
@@ -115,7 +117,8 @@ auto solve(const Input& input, const M& model, const Rule& rule, const Progress&
            const FindCuts& find_cuts) {
   constexpr double preparation = 0.1;
   std::vector<Excursion> spikes;
-  const auto keep = [&]([[maybe_unused]] const auto& bound, [[maybe_unused]] const auto& series, UsableRows usable) {
+  const auto keep = [&]([[maybe_unused]] const auto& bound, [[maybe_unused]] const auto& series,
+                        UsableRows usable) {
     if constexpr (FixedRule<Rule> && !never_automatic<Rule>) {
       if (!rule.limits().is_automatic()) return usable;
       spikes = spikes_for(bound, series, usable);

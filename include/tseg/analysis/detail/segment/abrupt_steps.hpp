@@ -75,7 +75,7 @@ class AbruptSteps {
   }
 
   double evidence(Index at, Index side, double chance) const {
-    const Index reach = static_cast<Index>(tuned.abrupt_reach) * side;
+    const Index reach = 2 * side;
     double nearby = 0, count = 0;
     for (Index other = at - reach; other <= at + reach; other += side / 2) {
       if (std::abs(other - at) < side || other - side < rows_.begin || other + side > rows_.end) continue;

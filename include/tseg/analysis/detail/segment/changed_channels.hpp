@@ -11,8 +11,8 @@ namespace tseg::detail {
 /// The channels whose own gain is beyond chance at a known place, the clearest first. If the border holds, at
 /// least that one. `unit` is the mean chance gain.
 template <class Model, class Summary>
-std::vector<Index> changed_channels(const Model& model, const Summary& left, const Summary& right, double unit,
-                                    bool holds) {
+std::vector<Index> changed_channels(const Model& model, const Summary& left, const Summary& right,
+                                    double unit, bool holds) {
   Summary both = left;
   both += right;
   std::vector<double> gains;
@@ -23,7 +23,8 @@ std::vector<Index> changed_channels(const Model& model, const Summary& left, con
   std::vector<Index> changed;
   for (Index col = 0; col < std::ssize(gains); ++col) {
     if (gains[col] <= limit && !(holds && col == clearest)) continue;
-    changed.insert(std::ranges::find_if(changed, [&](Index other) { return gains[other] < gains[col]; }), col);
+    changed.insert(std::ranges::find_if(changed, [&](Index other) { return gains[other] < gains[col]; }),
+                   col);
   }
   return changed;
 }

@@ -9,7 +9,8 @@
 namespace tseg::detail {
 
 template <int Reported>
-Changes<Reported> find_changes(const RawChannels& columns, const Limits& limits, const SegmentOptions& options);
+Changes<Reported> find_changes(const RawChannels& columns, const Limits& limits,
+                               const SegmentOptions& options);
 
 template <int Reported>
 std::vector<Evidence<Reported>> evidence_at(const RawChannels& columns, const Cuts& cuts, double confidence);

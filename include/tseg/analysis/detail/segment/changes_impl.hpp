@@ -17,8 +17,8 @@ namespace tseg::detail {
 
 /// `use(parts)` for the best decomposition, with the search compiled for one channel if there is only one.
 template <int Reported>
-auto with_decomposition(const RawChannels& columns, const std::optional<Cuts>& cuts, const SegmentOptions& options,
-                        const auto& use) {
+auto with_decomposition(const RawChannels& columns, const std::optional<Cuts>& cuts,
+                        const SegmentOptions& options, const auto& use) {
   if constexpr (Reported != 1) {
     if (columns.cols() != 1) return use(*best_decomposition<Eigen::Dynamic>(columns, cuts, options));
   }
@@ -27,7 +27,8 @@ auto with_decomposition(const RawChannels& columns, const std::optional<Cuts>& c
 
 /// The penalty that the caller's rule and sensitivity come to, in the search's unit.
 template <int Channels>
-double wanted_penalty(const TrendSearch<Channels>& search, const Limits& asked, const SegmentOptions& options) {
+double wanted_penalty(const TrendSearch<Channels>& search, const Limits& asked,
+                      const SegmentOptions& options) {
   const double chosen = search.penalty() / (options.sensitivity * asked.sensitivity);
   if (!asked.penalty) return chosen;
   const double given = *asked.penalty / cost_unit(search);
@@ -35,8 +36,8 @@ double wanted_penalty(const TrendSearch<Channels>& search, const Limits& asked, 
 }
 
 template <int Reported, int Channels>
-Changes<Reported> finish_changes(const RawChannels& columns, Decomposition<Channels>& parts, const Limits& asked,
-                                 const SegmentOptions& options) {
+Changes<Reported> finish_changes(const RawChannels& columns, Decomposition<Channels>& parts,
+                                 const Limits& asked, const SegmentOptions& options) {
   TrendSearch<Channels>& search = parts.search;
   const Progress progress = stage(options.progress, 0.9, 1);
   const bool exact_count = asked.count && !asked.penalty && !asked.automatic;
@@ -45,7 +46,8 @@ Changes<Reported> finish_changes(const RawChannels& columns, Decomposition<Chann
   limits = fit_to_rows(limits, columns.usable.size(), search.least_size);
   const Index min_size = *limits.min_size;
 
-  if (!exact_count && (std::abs(*limits.penalty / search.penalty() - 1) > 1e-9 || min_size > search.least_size))
+  if (!exact_count &&
+      (std::abs(*limits.penalty / search.penalty() - 1) > 1e-9 || min_size > search.least_size))
     search.meet({.penalty = limits.penalty, .min_size = min_size}, progress);
   Review review(search, options, min_size);
   Cuts cuts = review.settled(search.cuts());
@@ -60,7 +62,8 @@ Changes<Reported> finish_changes(const RawChannels& columns, Decomposition<Chann
 }
 
 template <int Reported>
-Changes<Reported> find_changes(const RawChannels& columns, const Limits& limits, const SegmentOptions& options) {
+Changes<Reported> find_changes(const RawChannels& columns, const Limits& limits,
+                               const SegmentOptions& options) {
   const auto finish = [&](auto& parts) { return finish_changes<Reported>(columns, parts, limits, options); };
   Changes<Reported> changes = with_decomposition<Reported>(columns, {}, options, finish);
   report(options.progress, 1);
@@ -71,8 +74,8 @@ template <int Reported>
 std::vector<Evidence<Reported>> evidence_at(const RawChannels& columns, const Cuts& cuts, double confidence) {
   const SegmentOptions options{.confidence = confidence};
   const auto describe = [&](const auto& parts) {
-    const Review review(parts.search, options, 1);
-    return evidence_of<Reported>(parts.search, review, columns.usable, confidence);
+    const BorderJudge judge(parts.search, options, 1);
+    return evidence_of<Reported>(parts.search, judge, columns.usable, confidence);
   };
   return with_decomposition<Reported>(columns, cuts, options, describe);
 }

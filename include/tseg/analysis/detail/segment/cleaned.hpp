@@ -20,8 +20,9 @@ struct CleanChannel {
   std::vector<double> values;
   std::vector<double> weights;  ///< At most 1, and less where the noise is louder than usual.
   std::vector<Departure> departures;
-  double variance = 0;        ///< Of the noise at weight 1, as far as neighbouring rows show it.
-  double loud_over_mean = 1;  ///< How much more than on average chance gains there, since some rows are quieter.
+  double variance = 0;  ///< Of the noise at weight 1, as far as neighbouring rows show it.
+  double loud_over_mean =
+      1;  ///< How much more than on average chance gains there, since some rows are quieter.
   std::optional<RandomWalk> walk;  ///< If the values may be one.
   double floor = 0;                ///< The least variance that the values can show.
 
@@ -41,7 +42,9 @@ struct Cleaned {
   double weight(Index row, Index col) const { return channels[col].weights[row]; }
   double time(Index row) const { return times[row]; }
 
-  double residual(Index row, Index col, const Trend& trend) const { return (*this)(row, col) - trend.at(time(row)); }
+  double residual(Index row, Index col, const Trend& trend) const {
+    return (*this)(row, col) - trend.at(time(row));
+  }
 };
 
 template <int Channels>

@@ -29,7 +29,8 @@ struct Decomposition {
   /// Changes that come at even intervals look like a season with corners and room between them.
   bool may_hide_changes() const {
     const Cleaned& series = search.problem().series();
-    const double step = (series.time(series.rows() - 1) - series.time(0)) / static_cast<double>(series.rows() - 1);
+    const double step =
+        (series.time(series.rows() - 1) - series.time(0)) / static_cast<double>(series.rows() - 1);
     return std::ranges::any_of(prepared.seasons, [&](const std::vector<Season>& seasons) {
       return std::ranges::any_of(seasons, [&](const Season& season) {
         return season.angular && season.period > (tuned.longest_excursion + 0.5) * step;
@@ -49,8 +50,8 @@ struct Decomposition {
     return roomy && misfit() < seasonal.misfit() + 2 * parameters;
   }
 
-  /// -2 log-likelihood of the residuals as autoregressive Laplace noise, up to a constant, plus a border's price for
-  /// each departure. It takes no weights, so it compares one preparation with another.
+  /// -2 log-likelihood of the residuals as autoregressive Laplace noise, up to a constant, plus a border's
+  /// price for each departure. It takes no weights, so it compares one preparation with another.
   double misfit() const {
     const Cleaned& series = search.problem().series();
     double sum = 0;
@@ -69,7 +70,6 @@ struct Decomposition {
     }
     return sum;
   }
-
 };
 
 /// The better decomposition, with the given cuts or else with those that it finds. The series must not be

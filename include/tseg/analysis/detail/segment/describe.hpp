@@ -21,8 +21,8 @@ double cost_unit(const TrendSearch<Channels>& search) {
 }
 
 template <int Reported, int Channels>
-Evidence<Reported> evidence_for(const TrendSearch<Channels>& search, const Candidate& border, const UsableRows& usable,
-                                double confidence) {
+Evidence<Reported> evidence_for(const TrendSearch<Channels>& search, const Candidate& border,
+                                const UsableRows& usable, double confidence) {
   const auto& problem = search.problem();
   const auto& model = problem.model();
   const Index channels = problem.series().cols();
@@ -30,7 +30,9 @@ Evidence<Reported> evidence_for(const TrendSearch<Channels>& search, const Candi
   const auto after = problem.summarize({border.at, border.window.end});
   const double gain = problem.cost(border.window) - model.cost(before) - model.cost(after);
   const double time = problem.series().time(border.at);
-  const auto jump = [&](Index col) { return model.trend(after, col).at(time) - model.trend(before, col).at(time); };
+  const auto jump = [&](Index col) {
+    return model.trend(after, col).at(time) - model.trend(before, col).at(time);
+  };
   const auto turn = [&](Index col) { return model.trend(after, col).slope - model.trend(before, col).slope; };
   const Span places = plausible_cuts(search.oracle(), border.window, border.at, search.unit(), confidence);
   return {.border = usable.row(border.at),
@@ -43,15 +45,17 @@ Evidence<Reported> evidence_for(const TrendSearch<Channels>& search, const Candi
 }
 
 template <int Reported, int Channels>
-std::vector<Evidence<Reported>> evidence_of(const TrendSearch<Channels>& search, const Review<Channels>& review,
-                                            const UsableRows& usable, double confidence) {
+std::vector<Evidence<Reported>> evidence_of(const TrendSearch<Channels>& search,
+                                            const BorderJudge<Channels>& judge, const UsableRows& usable,
+                                            double confidence) {
   std::vector<Evidence<Reported>> all;
   for (Index i = 0; i < std::ssize(search.cuts()); ++i)
-    all.push_back(evidence_for<Reported>(search, review.judge(search.cuts(), i), usable, confidence));
+    all.push_back(evidence_for<Reported>(search, judge.judge(search.cuts(), i), usable, confidence));
   return all;
 }
 
-/// The model's fit, with the plain variance of the residuals. A channel with no value in the segment has none.
+/// The model's fit, with the plain variance of the residuals. A channel with no value in the segment has
+/// none.
 template <int Reported, int Channels>
 LineFit<Reported> line_fit(const TrendProblem<Channels>& problem, Span span) {
   const Cleaned& series = problem.series();
@@ -77,30 +81,35 @@ LineFit<Reported> line_fit(const TrendProblem<Channels>& problem, Span span) {
 
 template <int Channels>
 std::vector<Noise> noise_of(const RawChannels& columns, const Decomposition<Channels>& parts) {
-  const double step = std::ranges::all_of(parts.prepared.seasons, std::ranges::empty) ? 1 : median_step(columns);
+  const double step =
+      std::ranges::all_of(parts.prepared.seasons, std::ranges::empty) ? 1 : median_step(columns);
   std::vector<Noise> all;
   for (Index col = 0; col < columns.cols(); ++col) {
     const ChannelNoise& left = parts.search.noise(col);
-    Noise& noise = all.emplace_back(Noise{std::sqrt(left.variance), left.correlation, {}, parts.prepared.seasons[col]});
+    Noise& noise =
+        all.emplace_back(Noise{std::sqrt(left.variance), left.correlation, {}, parts.prepared.seasons[col]});
     for (const Season& season : noise.seasons) noise.periods.push_back(season.period / step);
   }
   return all;
 }
 
 template <int Reported, int Channels>
-Changes<Reported> changes_of(const RawChannels& columns, const Decomposition<Channels>& parts, Review<Channels>& review,
-                             double confidence, bool has_penalty) {
+Changes<Reported> changes_of(const RawChannels& columns, const Decomposition<Channels>& parts,
+                             Review<Channels>& review, double confidence, bool has_penalty) {
   const auto& search = parts.search;
   const auto& problem = search.problem();
-  auto evidence = evidence_of<Reported>(search, review, columns.usable, confidence);
+  auto evidence = evidence_of<Reported>(search, review.judge(), columns.usable, confidence);
   std::optional<Evidence<Reported>> runner_up;
-  if (const auto next = review.runner_up(search.cuts()))
+  if (const auto next = review.judge().runner_up(search.cuts()))
     runner_up = evidence_for<Reported>(search, *next, columns.usable, confidence);
 
   const auto summarize = [&](Span span) { return problem.summarize(span); };
-  const auto squares = [&](const auto& summary) { return problem.model().squares(summary) * cost_unit(search); };
+  const auto squares = [&](const auto& summary) {
+    return problem.model().squares(summary) * cost_unit(search);
+  };
   const auto fit = [&](const auto&, Span span) { return line_fit<Reported>(problem, span); };
-  auto pieces = pieces_between<LineFit<Reported>>(columns, columns.usable, search.cuts(), summarize, squares, fit);
+  auto pieces =
+      pieces_between<LineFit<Reported>>(columns, columns.usable, search.cuts(), summarize, squares, fit);
   // A border's gain counts the prices of slopes and short segments, which a piece's cost leaves out.
   for (std::size_t i = 0; i < evidence.size(); ++i) pieces[i + 1].gain = evidence[i].gain;
 
@@ -117,8 +126,7 @@ Changes<Reported> changes_of(const RawChannels& columns, const Decomposition<Cha
   NearMisses near_misses{excursions_of(departures, columns.usable)};
   if (runner_up) near_misses.runner_up = {runner_up->border, runner_up->gain, runner_up->strength};
   result.annotate(std::move(near_misses));
-  return {std::move(result), std::move(evidence),
-          std::move(runner_up), noise_of(columns, parts)};
+  return {std::move(result), std::move(evidence), std::move(runner_up), noise_of(columns, parts)};
 }
 
 }  // namespace tseg::detail

@@ -21,7 +21,8 @@ std::vector<Departure> departures_from_fits(const TrendSearch<Channels>& search,
     for (Index row = rows.begin; row < rows.end; ++row) {
       const double residual = series.residual(row, col, trend);
       if (std::abs(residual) <= far || !channel.has(row)) continue;
-      const bool continues = !found.empty() && static_cast<double>(row - found.back().rows.end) <= tuned.longest_excursion;
+      const bool continues =
+          !found.empty() && static_cast<double>(row - found.back().rows.end) <= tuned.longest_excursion;
       found.push_back({{continues ? found.back().rows.end : row, row + 1}, residual});
     }
   });

@@ -59,7 +59,6 @@ std::vector<NoiseStretch> noise_stretches(const std::vector<double>& y, double v
   const std::vector<double> deviations = block_deviations(y, rows - reach, block, std::sqrt(variance_floor));
   const Problem problem(Model{}, as_series(deviations), UsableRows({0, std::ssize(deviations)}));
   const double penalty = tuned.loud_penalty * std::log(static_cast<double>(rows));
-
   const Cuts cuts = merge_in_chunks(problem, penalty, equal_blocks(problem.size(), 1));
 
   std::vector<NoiseStretch> stretches;

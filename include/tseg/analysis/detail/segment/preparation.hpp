@@ -24,10 +24,9 @@ Preparation preparation_of(const RawChannels& columns, const SeasonOptions& opti
   for (Index col = 0; col < columns.cols(); ++col) {
     std::vector<double> values = columns.usable_values(col);
     const Readings readings = readings_of(values);
-    auto seasons = seasonal::remove_seasons<Real>(columns.times, values, readings.floor, options, tuned.seasons);
-    // Neither the rounding, which then no longer shows, nor what is left of a season is a change.
-    double floor = seasons.empty() ? 0 : readings.floor;
-    for (const Season& season : seasons) floor = std::max(floor, std::pow(tuned.season_error * season.range(), 2));
+    auto seasons =
+        seasonal::remove_seasons<Real>(columns.times, values, readings.floor, options, tuned.seasons);
+    const double floor = seasons.empty() ? 0 : readings.floor;  // the rounding then no longer shows
     prepared.channels.push_back(clean(std::move(values), readings, floor));
     prepared.seasons.push_back(std::move(seasons));
   }

@@ -2,27 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <optional>
+#include <tuple>
 #include <utility>
 #include <vector>
 
-#include <tseg/analysis/changes.hpp>
-#include <tseg/analysis/detail/segment/abrupt_steps.hpp>
-#include <tseg/analysis/detail/segment/changed_channels.hpp>
-#include <tseg/analysis/detail/segment/trend_search.hpp>
-#include <tseg/search/detail/greedy/splitter.hpp>
+#include <tseg/analysis/detail/segment/border_judge.hpp>
 
 namespace tseg::detail {
 
-/// A border within a window of rows, and its evidence over what it needs.
-struct Candidate {
-  Span window;
-  Index at = 0;
-  double strength = 0;
-};
-
-/// Judges each border by itself, where the search applied one penalty to all. It refers to the search.
+/// Revises the search's borders one by one. It refers to the search and the options.
 template <int Channels>
 class Review {
   using Summary = typename TrendProblem<Channels>::Summary;
@@ -31,11 +20,12 @@ class Review {
   Review(const TrendSearch<Channels>& search, const SegmentOptions& options, Index min_size)
       : search_(search),
         problem_(search.problem()),
-        options_(options),
+        judge_(search, options, min_size),
         min_size_(min_size),
         departures_(static_cast<std::size_t>(series().cols())) {}
 
   /// Drops the borders of brief departures and those with a strength under 1, and adds those that have more.
+  /// It ends by adding, so the runner-up is weak.
   Cuts settled(Cuts cuts) {
     constexpr int most_rounds = 4;  // the two could take turns for ever
     for (int round = 0; round < most_rounds; ++round) {
@@ -45,22 +35,11 @@ class Review {
     }
     for (Index i = 0; i < std::ssize(cuts); ++i)
       cuts[i] = place_by_spread(span_around(cuts, i, problem_.size()), cuts[i]);
+    add_strong(cuts);
     return cuts;
   }
 
-  /// The strongest border that the cuts lack, if there is room for one.
-  std::optional<Candidate> runner_up(const Cuts& cuts) {
-    std::optional<Candidate> best;
-    for (Index i = 0; i <= std::ssize(cuts); ++i) {
-      const Candidate& candidate = strongest_in(span_between(cuts, i, problem_.size()));
-      if (candidate.at > 0 && (!best || candidate.strength > best->strength)) best = candidate;
-    }
-    return best;
-  }
-
-  Candidate judge(const Cuts& cuts, Index i) const {
-    return judge(span_around(cuts, i, problem_.size()), cuts[i]);
-  }
+  BorderJudge<Channels>& judge() { return judge_; }
 
   /// The brief segments of a channel that were dropped.
   const std::vector<Departure>& departures(Index col) const { return departures_[col]; }
@@ -68,68 +47,6 @@ class Review {
  private:
   const auto& model() const { return problem_.model(); }
   const Cleaned& series() const { return problem_.series(); }
-
-  /// A border's two segments, and both together.
-  struct Sides {
-    Span left_rows, right_rows;
-    Summary left, right, both;
-  };
-
-  Sides sides_of(Span window, Index at) const {
-    return {{window.begin, at},
-            {at, window.end},
-            problem_.summarize({window.begin, at}),
-            problem_.summarize({at, window.end}),
-            problem_.summarize(window)};
-  }
-
-  Candidate judge(Span window, Index at) const {
-    const Sides sides = sides_of(window, at);
-    double strength = plain_strength(sides);
-    for (Index col = 0; col < series().cols() && strength < 1; ++col)
-      strength =
-          std::max(strength, steps_in(window, sides.both, col).evidence_at(at) / search_.abrupt_bound());
-    return {window, at, std::min(strength, size_over_least(sides))};
-  }
-
-  AbruptSteps steps_in(Span window, const Summary& summary, Index col) const {
-    return {series(), col, window, model().trend(summary, col), search_.noise(col)};
-  }
-
-  /// A slope that rests on a pause alone is no rival to a step there: it pays twice.
-  double plain_strength(const Sides& sides) const {
-    double gain = model().cost(sides.both) - model().cost(sides.left) - model().cost(sides.right);
-    for (Index col = 0; col < series().cols() && is_at_pause(sides); ++col) {
-      const auto is_sloped = [&](const Summary& summary) { return model().trend(summary, col).slope != 0; };
-      if (is_sloped(sides.both) && !is_sloped(sides.left) && !is_sloped(sides.right))
-        gain += search_.scale().slope_price;
-    }
-    return gain / search_.penalty();
-  }
-
-  double duration(Span rows) const { return series().time(rows.end - 1) - series().time(rows.begin); }
-
-  bool is_at_pause(const Sides& sides) const {
-    const Index at = sides.right_rows.begin;
-    return duration({at - 1, at + 1}) > duration(sides.left_rows) + duration(sides.right_rows);
-  }
-
-  /// How far the fits part at the border or within the shorter side, over the least change that was asked
-  /// for.
-  double size_over_least(const Sides& sides) const {
-    if (options_.min_change == 0 && options_.min_change_share == 0) return infinity;
-    const double time = series().time(sides.right_rows.begin);
-    const double reach = std::min(duration(sides.left_rows), duration(sides.right_rows));
-    double largest = 0;
-    for (const Index col : changed_channels(model(), sides.left, sides.right, search_.unit(), true)) {
-      const Trend before = model().trend(sides.left, col), after = model().trend(sides.right, col);
-      const auto gap = [&](double when) { return std::abs(after.at(when) - before.at(when)); };
-      const double least =
-          std::max(options_.min_change, options_.min_change_share * std::abs(before.at(time)));
-      largest = std::max(largest, std::max(gap(time), gap(time + reach)) / least);
-    }
-    return largest;
-  }
 
   /// Segment i as a departure, if it is brief, has longer neighbours and lies beyond both in the channel that
   /// changed.
@@ -163,38 +80,11 @@ class Review {
     cuts = std::move(kept);
   }
 
-  /// Least squares places a border badly if one side is much noisier. The likelihood with each side's own
-  /// variance then does, where the border holds there too.
-  Index place_by_spread(Span window, Index at) const {
-    const Sides sides = sides_of(window, at);
-    const Index col = changed_channels(model(), sides.left, sides.right, search_.unit(), true)[0];
-    const CleanChannel& channel = series().channels[col];
-    const Trend before = model().trend(sides.left, col), after = model().trend(sides.right, col);
-    const auto square = [&](Index row, const Trend& trend) {
-      return channel.has(row) ? std::pow(series().residual(row, col, trend), 2) : 0;
-    };
-    const auto variance = [&](Span rows, const Trend& trend) {
-      double squares = 0;
-      for (Index row = rows.begin; row < rows.end; ++row) squares += square(row, trend);
-      return std::max(squares / static_cast<double>(length(rows)), channel.floor);
-    };
-    const double left = variance(sides.left_rows, before), right = variance(sides.right_rows, after);
-    if (std::max(left, right) < tuned.spread_ratio * std::min(left, right)) return at;
-    const double log_ratio = std::log(left / right);
-    Index best = at;
-    double deviance = 0, least = infinity;
-    for (Index row = window.begin + min_size_ - 1; row < window.end - min_size_; ++row) {
-      deviance += channel.has(row) ? square(row, before) / left - square(row, after) / right + log_ratio : 0;
-      if (deviance < least) std::tie(best, least) = std::pair(row + 1, deviance);
-    }
-    return best == at || judge(window, best).strength >= 1 ? best : at;
-  }
-
   /// Of two weak neighbours only the weaker goes in one pass, since the other may then hold.
   void drop_weak(Cuts& cuts) const {
     for (std::size_t before = 0; std::exchange(before, cuts.size()) != cuts.size();) {
       std::vector<double> strengths{infinity};
-      for (Index i = 0; i < std::ssize(cuts); ++i) strengths.push_back(judge(cuts, i).strength);
+      for (Index i = 0; i < std::ssize(cuts); ++i) strengths.push_back(judge_.judge(cuts, i).strength);
       strengths.push_back(infinity);
       Cuts kept;
       for (std::size_t i = 1; i <= cuts.size(); ++i) {
@@ -211,7 +101,7 @@ class Review {
     std::vector<Span> open;
     for (Index i = 0; i <= std::ssize(cuts); ++i) open.push_back(span_between(cuts, i, problem_.size()));
     while (!open.empty()) {
-      const auto [window, at, strength] = strongest_in(open.back());
+      const auto [window, at, strength] = judge_.strongest_in(open.back());
       open.pop_back();
       if (strength < 1) continue;
       cuts.push_back(at);
@@ -221,32 +111,39 @@ class Review {
     return cuts.size() > before;
   }
 
-  const Candidate& strongest_in(Span window) {
-    const auto [known, is_new] = strongest_.try_emplace({window.begin, window.end}, Candidate{window});
-    Candidate& best = known->second;
-    if (!is_new || length(window) < 2 * min_size_) return best;
-    const Index split = Splitter(search_.oracle(), min_size_).zoom(window, {}, infinity).at;
-    const Sides sides = sides_of(window, split);
-    best = {window, split, std::min(plain_strength(sides), size_over_least(sides))};
-    constexpr double least_of_interest = 0.25;  // noise has many steps that are weaker
-    const Span legal{window.begin + min_size_, window.end - min_size_ + 1};
-    for (Index col = 0; col < series().cols(); ++col) {
-      const Step step = steps_in(window, sides.both, col)
-                            .strongest(std::max(best.strength, least_of_interest) * search_.abrupt_bound());
-      const double strength = step.evidence / search_.abrupt_bound();
-      if (step.at < legal.begin || step.at >= legal.end) continue;
-      const Candidate rival{window, step.at, std::min(strength, size_over_least(sides_of(window, step.at)))};
-      if (rival.strength > best.strength) best = rival;
+  /// Least squares places a border badly if one side is much noisier. The likelihood with each side's own
+  /// variance then does, where the border holds there too.
+  Index place_by_spread(Span window, Index at) const {
+    const Span left_rows{window.begin, at}, right_rows{at, window.end};
+    const Summary left_side = problem_.summarize(left_rows), right_side = problem_.summarize(right_rows);
+    const Index col = changed_channels(model(), left_side, right_side, search_.unit(), true)[0];
+    const CleanChannel& channel = series().channels[col];
+    const Trend before = model().trend(left_side, col), after = model().trend(right_side, col);
+    const auto square = [&](Index row, const Trend& trend) {
+      return channel.has(row) ? std::pow(series().residual(row, col, trend), 2) : 0;
+    };
+    const auto variance = [&](Span rows, const Trend& trend) {
+      double squares = 0;
+      for (Index row = rows.begin; row < rows.end; ++row) squares += square(row, trend);
+      return std::max(squares / static_cast<double>(length(rows)), channel.floor);
+    };
+    const double left = variance(left_rows, before), right = variance(right_rows, after);
+    if (std::max(left, right) < tuned.spread_ratio * std::min(left, right)) return at;
+    const double log_ratio = std::log(left / right);
+    Index best = at;
+    double deviance = 0, least = infinity;
+    for (Index row = window.begin + min_size_ - 1; row < window.end - min_size_; ++row) {
+      deviance += channel.has(row) ? square(row, before) / left - square(row, after) / right + log_ratio : 0;
+      if (deviance < least) std::tie(best, least) = std::pair(row + 1, deviance);
     }
-    return best;
+    return best == at || judge_.judge(window, best).strength >= 1 ? best : at;
   }
 
   const TrendSearch<Channels>& search_;
   const TrendProblem<Channels>& problem_;
-  const SegmentOptions& options_;
+  BorderJudge<Channels> judge_;
   Index min_size_;
   std::vector<std::vector<Departure>> departures_;
-  std::map<std::pair<Index, Index>, Candidate> strongest_;  // by window
 };
 
 }  // namespace tseg::detail

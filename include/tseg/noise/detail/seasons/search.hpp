@@ -118,7 +118,7 @@ class SeasonSearch {
       return simpler_period(season.period, tolerance, seasons_, samples_.step, range_.longest);
     };
     const auto close =
-        within(std::max(tuning_.snap_errors * free.quality.period_error, unseen_drift / cycles));
+        within(std::max(tuning_.standard_errors * free.quality.period_error, unseen_drift / cycles));
     const auto period = close || !season.angular ? close : within(widest_drift / cycles);
     if (!period) return free;
     const Span all{0, samples_.size()};

@@ -33,8 +33,8 @@ struct Ladder {
   std::function<double(const Cuts&, double side)> chance_gain;
 };
 
-/// Raises the penalty and merges until the weakest border gains more than chance does at the borders' scale. Returns
-/// every rung from the first to that one.
+/// Raises the penalty and merges until the weakest border gains more than chance does at the borders' scale.
+/// Returns every rung from the first to that one.
 TSEG_INLINE std::vector<Rung> climb(const Ladder& ladder, Rung first, const Progress& progress);
 
 /// The same for any model, from its costs alone. Gains below `least` are rounding.
@@ -42,7 +42,8 @@ TSEG_INLINE double automatic_penalty(const Oracle& oracle, const MergeCheapest& 
                                      double least, const Progress& progress);
 
 /// The best cut that one more border could take under the limits, which set a penalty and a minimum size.
-TSEG_INLINE std::optional<RunnerUp> runner_up(const Oracle& oracle, const Limits& limits, const Cuts& cuts, const UsableRows& usable);
+TSEG_INLINE std::optional<RunnerUp> runner_up(const Oracle& oracle, const Limits& limits, const Cuts& cuts,
+                                              const UsableRows& usable);
 
 /// What a cost must be divided by to act as -2 log-likelihood, judged by the chance gains between the cuts.
 TSEG_INLINE double chance_scale(const Oracle& oracle, const Cuts& cuts);

@@ -33,11 +33,11 @@ TSEG_INLINE Index longest_hold(const Columns& columns);
 /// The spikes in all the usable rows that surprise a model. One in an input, whose
 /// effect the model expects, does not.
 TSEG_INLINE std::vector<Excursion> surprising_spikes(const Columns& columns, const UsableRows& usable,
-                                                     const CostOfRows& cost, Index min_size,
-                                                     Index lookback);
+                                                     const CostOfRows& cost, Index min_size, Index lookback);
 
 /// Less the spikes' rows, and the `lookback` rows after each.
-TSEG_INLINE UsableRows without(const std::vector<Excursion>& spikes, const UsableRows& usable, Index lookback);
+TSEG_INLINE UsableRows without(const std::vector<Excursion>& spikes, const UsableRows& usable,
+                               Index lookback);
 
 }  // namespace tseg::detail
 

@@ -26,9 +26,10 @@ TSEG_INLINE Index longest_hold(const Columns& columns) {
   return longest;
 }
 
-/// Whether adding the spike's rows to the calm ones beside them costs far more than adding as many others does.
-/// A series that is too short to tell keeps its spikes.
-inline bool surprises(const CostOfRows& cost, std::vector<Index> spike, const UsableRows& calm, Index min_size) {
+/// Whether adding the spike's rows to the calm ones beside them costs far more than adding as many others
+/// does. A series that is too short to tell keeps its spikes.
+inline bool surprises(const CostOfRows& cost, std::vector<Index> spike, const UsableRows& calm,
+                      Index min_size) {
   constexpr Index others = 8;
   constexpr double spreads = 5;
   const Index step = std::ssize(spike), base = 3 * min_size + others;
@@ -52,8 +53,7 @@ inline bool surprises(const CostOfRows& cost, std::vector<Index> spike, const Us
 }
 
 TSEG_INLINE std::vector<Excursion> surprising_spikes(const Columns& columns, const UsableRows& usable,
-                                                     const CostOfRows& cost, Index min_size,
-                                                     Index lookback) {
+                                                     const CostOfRows& cost, Index min_size, Index lookback) {
   std::vector<std::vector<Departure>> channels;
   for (Index col = 0; col < columns.cols; ++col) {
     std::vector<double> values = column_without_gaps(columns, col);
@@ -64,13 +64,15 @@ TSEG_INLINE std::vector<Excursion> surprising_spikes(const Columns& columns, con
   const UsableRows calm = without(spikes, usable, lookback);
   std::erase_if(spikes, [&](const Excursion& spike) {
     std::vector<Index> rows;
-    for (Index i = usable.position(spike.begin); i < usable.position(spike.end + lookback); ++i) rows.push_back(usable.row(i));
+    for (Index i = usable.position(spike.begin); i < usable.position(spike.end + lookback); ++i)
+      rows.push_back(usable.row(i));
     return !surprises(cost, std::move(rows), calm, min_size);
   });
   return spikes;
 }
 
-TSEG_INLINE UsableRows without(const std::vector<Excursion>& spikes, const UsableRows& usable, Index lookback) {
+TSEG_INLINE UsableRows without(const std::vector<Excursion>& spikes, const UsableRows& usable,
+                               Index lookback) {
   if (spikes.empty()) return usable;
   std::vector<Index> rows;
   auto next = spikes.begin();
