@@ -9,6 +9,7 @@
 #include <tseg/core/detail/cuts.hpp>
 #include <tseg/noise/detail/chi_square.hpp>
 #include <tseg/noise/detail/tuning.hpp>
+#include <tseg/numeric/detail/quantile.hpp>
 
 // How much a border gains by chance, measured at every scale inside the segments.
 
@@ -132,6 +133,16 @@ inline double log_places(Index rows, double memory) {
   return log_places(static_cast<Index>(static_cast<double>(rows) / memory));
 }
 
+/// A curve under noise can be cut into segments whose residuals look white. But most of them still gain from
+/// being halved, which segments between real changes do not. This is how far the median of those gains
+/// exceeds what noise, with a mean gain of `by_noise`, explains.
+inline double gain_of_bends(double median_gain, double by_noise, Index borders) {
+  constexpr double median = 0.7, two_errors = 2;  // of a χ² of 2 degrees over its mean
+  if (static_cast<double>(borders) < tuned.many_borders) return 0;
+  const double allowed = median + two_errors / std::sqrt(static_cast<double>(borders + 1));
+  return median_gain - allowed * by_noise;
+}
+
 /// The cost saved by cutting a window at its middle.
 using HalvingGain = std::function<double(Span window)>;
 
@@ -167,6 +178,15 @@ inline ChanceGains gains_within(const HalvingGain& gain, const Cuts& cuts, Index
   return found;
 }
 
+/// What halving the median segment gains.
+inline double median_halving_gain(const HalvingGain& gain, const Cuts& cuts, Index size, Index min_size) {
+  return sampled_quantile(std::ssize(cuts) + 1, 0.5, [&](Index i) {
+    const Span segment = span_between(cuts, i, size);
+    const double value = length(segment) < 2 * min_size ? 0 : gain(segment);
+    return std::isfinite(value) ? value : 0;
+  });
+}
+
 /// The distribution of a border's chance gain, as `scale` times a χ² variable.
 struct Chance {
   double scale = infinity;  ///< Infinite if the segments are too short to tell.
@@ -186,7 +206,9 @@ inline Chance chance_within(const HalvingGain& gain, const Cuts& cuts, Index siz
     gains.freedom = freedom;
     if (!curve.extend(gains)) break;
   }
-  return {curve.beside(std::ssize(cuts), side) / freedom, freedom, curve.memory(side)};
+  const double bends = gain_of_bends(median_halving_gain(gain, cuts, size, min_size),
+                                     curve.at(side / tuned.widest), std::ssize(cuts));
+  return {std::max(curve.beside(std::ssize(cuts), side), bends) / freedom, freedom, curve.memory(side)};
 }
 
 }  // namespace tseg::detail

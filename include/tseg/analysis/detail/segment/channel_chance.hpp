@@ -81,23 +81,15 @@ class ChannelChance {
     return noise_[col].chance_at(side);
   }
 
-  /// A curve under noise can be cut into lines whose residuals look white. But most of them still bend, which
-  /// lines between real changes do not. This is what that bending calls for, beyond the median of a χ² of 2
-  /// degrees.
-  double gain_of_bends(const ChannelNoise& noise, Index borders, double side) const {
-    if (static_cast<double>(borders) < tuned.many_borders) return 0;
-    constexpr double median = 1.4, two_errors = 4;
-    const double by_chance = median + two_errors / std::sqrt(static_cast<double>(borders + 1));
-    return tuned.bend_weight * (noise.bend - by_chance * noise.chance_at(side / tuned.widest));
-  }
-
   /// A wandering series has residuals that seem correlated without end, and would never be cut. Hence the
   /// cap.
   double capped_gain(Index col, Index borders, double side) const {
     const ChannelNoise& noise = noise_[col];
     const double measured = noise.curve.beside(borders, side * noise.values_per_row);
     const double capped = std::min(measured, tuned.cap * noise.variance);
-    return std::max({capped, gain_of_bends(noise, borders, side), noise.least_chance});
+    const double by_two_parameters = 2 * noise.chance_at(side / tuned.widest);
+    return std::max({capped, tuned.bend_weight * gain_of_bends(noise.bend, by_two_parameters, borders),
+                     noise.least_chance});
   }
 
   Cleaned series_;

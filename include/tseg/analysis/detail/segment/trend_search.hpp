@@ -41,7 +41,8 @@ class TrendSearch {
     };
     const auto chance_gain = [&](const Cuts& cuts, double side) { return measure(cuts, side); };
     Rung first{first_share * chance_.bound(), blocks_between_jumps(problem_.series(), *scale_, least_size)};
-    rungs_ = climb({oracle_, least_size, 0, merge, chance_gain}, std::move(first), progress);
+    rungs_ =
+        climb({oracle_, least_size, 0, tuned.clear_gain, merge, chance_gain}, std::move(first), progress);
     cuts_ = rungs_.back().cuts;
     adopt(rungs_.back().penalty);
   }

@@ -28,6 +28,8 @@ struct Ladder {
   const Oracle& oracle;
   Index min_size;
   Index longest_spike;  ///< A border beside a segment this short never ends the climb.
+  double
+      clear_gain;  ///< The climb ends if the median of many borders gains this many times what chance does.
   MergeCheapest merge;
   /// What chance seldom lets a border gain that has `side` rows on each side, judged between the cuts.
   std::function<double(const Cuts&, double side)> chance_gain;

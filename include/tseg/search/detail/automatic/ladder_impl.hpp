@@ -104,7 +104,7 @@ class Climb {
     // Many clear borders settle it. Climbing on would merge the faint ones among them, take those for noise,
     // and so lose ever more.
     if (static_cast<double>(rung_.cuts.size()) >= tuned.many_borders &&
-        borders.median_gain > tuned.clear_gain * wanted && !borders.cuts_spikes) {
+        borders.median_gain > ladder_.clear_gain * wanted && !borders.cuts_spikes) {
       is_settled_ = were_placed;
       if (is_settled_) rung_.penalty = wanted;
       return false;
@@ -146,14 +146,16 @@ TSEG_INLINE double automatic_penalty(const Oracle& oracle, const MergeCheapest& 
         chance_within(oracle.halving_gain, cuts, oracle.size, min_size, oracle.parameters, side);
     // The weakest of k borders in correlated noise need only be the k-th largest that chance gives.
     const double rank = std::clamp(static_cast<double>(cuts.size()), 1.0, chance.memory);
-    const double x = std::max(1.0, log_places(oracle.size, chance.memory) - std::log(rank));
+    // A model may have no price on short segments, as `segment` has, so the bound is one e-fold stricter.
+    const double x = 1 + std::max(0.0, log_places(oracle.size, chance.memory) - std::log(rank));
     return chance.scale * chi_square_bound(chance.freedom, x);
   };
+  constexpr double clear_gain = 3;  // under a median or a likelihood, gains grow more slowly than squares
   Cuts blocks = default_blocks(oracle, {.min_size = min_size});
   const double lowest = std::max(least, first_penalty(oracle, blocks));
-  const Rung last =
-      climb({oracle, min_size, min_size + 1, merge, chance_gain}, {lowest, std::move(blocks)}, progress)
-          .back();
+  const Rung last = climb({oracle, min_size, min_size + 1, clear_gain, merge, chance_gain},
+                          {lowest, std::move(blocks)}, progress)
+                        .back();
   // Without noise any small penalty agrees; one that rounding cannot disturb is better.
   constexpr double safe_share = 1e-6;
   return std::max(last.penalty, safe_share * Survey(oracle, last.cuts, 0).least_gain);
