@@ -103,5 +103,8 @@ TEST_CASE("held and coarsely rounded readings are told from states") {
   CHECK(readings(curve(1000, [](double t) { return std::round(t / 40); })).hold == 40);
   CHECK(readings(held(white(50, random), 40)).hold == 1);
   CHECK(readings(curve(300, [](double t) { return std::fmod(std::floor(t / 5), 2); })).hold == 1);
+  Y switching = curve(900, [](double t) { return std::fmod(std::floor(t / 30), 2); });
+  switching[100] = 500;
+  CHECK(readings(switching).hold == 1);
   CHECK(readings(Y{{3.25, 7.01, 9.5, 12.77}}).floor == Approx(1e-4 / 12));
 }

@@ -86,7 +86,7 @@ TEST_CASE("real recordings give what is plain to the eye", "[.public]") {
   CHECK(has(power, 1035, 1190));  // the dip of 2009 begins
   CHECK(has(power, 1400, 1520));  // and ends
   CHECK(has(power, 2900, 2950));  // January 2014
-  for (const Index rows : {1000, 1500, 2500, 3500, 4310}) {
+  for (const Index rows : {600, 1000, 1500, 2500, 3500, 4310}) {
     const double days = static_cast<double>(rows) / 144;
     CHECK(static_cast<double>(borders("hvac.csv", rows).size()) / days == Approx(4.5).margin(1.7));
   }

@@ -195,6 +195,16 @@ TEST_CASE("segment reads short series of few digits as a person would") {
   CHECK(segment(lines).size() == 2);
 }
 
+TEST_CASE("no line is drawn through an overshoot that was set aside") {
+  Random random(1);
+  Y y = 0.01 * white(300, random) + step_at(300, 151, 4);
+  y[150] = 2;
+  y[151] = y[152] = 5;
+  const auto found = segment(y);
+  CHECK(found.size() == 2);
+  CHECK(found.fitted(y).maxCoeff() < 4.1);
+}
+
 TEST_CASE("a step during a long pause is no ramp") {
   Random random(1);
   const Y times = curve(50, [](double row) { return row < 25 ? row / 3 : 300 + row / 3; });

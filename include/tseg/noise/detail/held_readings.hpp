@@ -47,15 +47,13 @@ inline double rounding_variance(std::span<const double> y) {
 inline Readings readings_of(std::span<const double> y) {
   Readings found{.floor = rounding_variance(y)};
   if (std::ranges::adjacent_find(y) == y.end()) return found;
-  std::vector<double> steps, runs;
-  double low = infinity, high = -infinity;
+  std::vector<double> steps, runs, values;
   for (std::size_t row = 1, begin = 0; row < y.size(); ++row) {
     const double step = std::abs(y[row] - y[row - 1]);
     if (!(step > 0)) continue;
     steps.push_back(step);
     runs.push_back(static_cast<double>(row - std::exchange(begin, row)));
-    low = std::min(low, y[row]);
-    high = std::max(high, y[row]);
+    values.push_back(y[row]);
   }
   if (static_cast<double>(steps.size()) < tuned.fewest_readings) {
     constexpr double unproven = 8;  // which lets six rows of two clean levels pass for a change
@@ -66,10 +64,10 @@ inline Readings readings_of(std::span<const double> y) {
   if (2 * steps.size() > y.size() + 2) return found;
 
   const double run = quantile(runs, 0.5), step = quantile(steps, 0.75);
-  const double grains = (high - low) / grain;
+  const double grains = (quantile(values, 0.9) - quantile(values, 0.1)) / grain;  // a spike adds none
   const bool held =
       run <= tuned.longest_hold && quantile(runs, 0.1) >= std::max(2.0, run - 1) && grains > 1.5;
-  const bool rounded = step < 1.5 * grain && grains >= tuned.fewest_readings && run > 1;
+  const bool rounded = step < 1.5 * grain && 2 * grains >= tuned.fewest_readings && run > 1;
   if (!held && !rounded) return found;
   found.usual_step = step;
   found.hold = static_cast<Index>(run);

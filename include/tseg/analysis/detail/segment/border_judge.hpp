@@ -54,6 +54,15 @@ class BorderJudge {
     return {window, at, std::min(strength, size_over_least(sides))};
   }
 
+  /// Whether the rows are mostly excursions and gaps, and hold too few values to bear out a line.
+  bool is_hollow(Span rows) const {
+    constexpr Index needed = TrendSearch<Channels>::least_size;
+    Index values = 0;
+    for (Index row = rows.begin; row < rows.end && values < needed; ++row)
+      values += series().has_value(row) ? 1 : 0;
+    return values < std::min(needed, length(rows));
+  }
+
   /// Its place is 0 if the window has no room for one.
   const Candidate& strongest_in(Span window) {
     const auto [known, is_new] = strongest_.try_emplace({window.begin, window.end}, Candidate{window});
@@ -61,7 +70,8 @@ class BorderJudge {
     if (!is_new || length(window) < 2 * min_size_) return best;
     const Index split = Splitter(search_.oracle(), min_size_).zoom(window, {}, infinity).at;
     const Sides sides = sides_of(window, split);
-    best = {window, split, std::min(plain_strength(sides), size_over_least(sides))};
+    if (!is_hollow(sides.left_rows) && !is_hollow(sides.right_rows))
+      best = {window, split, std::min(plain_strength(sides), size_over_least(sides))};
     constexpr double least_of_interest = 0.25;  // noise has many steps that are weaker
     const Span legal{window.begin + min_size_, window.end - min_size_ + 1};
     for (Index col = 0; col < series().cols(); ++col) {

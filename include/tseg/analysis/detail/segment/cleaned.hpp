@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -41,6 +42,11 @@ struct Cleaned {
   double operator()(Index row, Index col) const { return channels[col].values[row]; }
   double weight(Index row, Index col) const { return channels[col].weights[row]; }
   double time(Index row) const { return times[row]; }
+
+  bool has_value(Index row) const {
+    return std::any_of(channels, channels + width,
+                       [row](const CleanChannel& channel) { return channel.has(row); });
+  }
 
   double residual(Index row, Index col, const Trend& trend) const {
     return (*this)(row, col) - trend.at(time(row));

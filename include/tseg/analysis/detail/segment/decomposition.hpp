@@ -47,7 +47,8 @@ struct Decomposition {
     }
     const auto segments = static_cast<double>(search.cuts().size() + 1);
     const bool roomy = static_cast<double>(search.problem().size()) >= tuned.longest_excursion * segments;
-    return roomy && misfit() < seasonal.misfit() + 2 * parameters;
+    const double price = log_places(search.problem().size());  // of a parameter, by Schwarz's criterion
+    return roomy && misfit() < seasonal.misfit() + price * parameters;
   }
 
   /// -2 log-likelihood of the residuals as autoregressive Laplace noise, up to a constant, plus a border's

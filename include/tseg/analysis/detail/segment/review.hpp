@@ -67,12 +67,18 @@ class Review {
     return std::pair(col, Departure{span(0), height_over(before)});
   }
 
+  /// A departure loses both its borders, and a hollow segment's two become one.
   void drop_brief(Cuts& cuts) {
     Cuts kept;
     for (Index i = 0; i < std::ssize(cuts); ++i) {
       if (const auto found = i + 1 < std::ssize(cuts) ? as_departure(cuts, i + 1) : std::nullopt) {
         departures_[found->first].push_back(found->second);
         ++i;
+      } else if (i + 1 < std::ssize(cuts) && judge_.is_hollow({cuts[i], cuts[i + 1]})) {
+        const Span window{kept.empty() ? 0 : kept.back(), span_between(cuts, i + 2, problem_.size()).end};
+        cuts[i] = window.begin;
+        if (length(window) >= 2 * min_size_)
+          cuts[i + 1] = Splitter(search_.oracle(), min_size_).zoom(window, {}, infinity).at;
       } else {
         kept.push_back(cuts[i]);
       }

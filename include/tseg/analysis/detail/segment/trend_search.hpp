@@ -102,10 +102,7 @@ class TrendSearch {
       return problem_.model().squares(problem_.summarize({window.begin, cut})) +
              problem_.model().squares(problem_.summarize({cut, window.end}));
     };
-    const Cleaned& series = problem_.series();
-    const auto has_value = [&](const CleanChannel& channel) { return channel.has(row); };
-    return std::any_of(series.channels, series.channels + series.cols(), has_value) &&
-           std::abs(squares(row) - squares(row + 1)) < rounding;
+    return problem_.series().has_value(row) && std::abs(squares(row) - squares(row + 1)) < rounding;
   }
 
   double measure(const Cuts& cuts, double side) {
