@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 #include <tseg/fuzzy/detail/points.hpp>
@@ -98,7 +99,8 @@ class ChanceGain {
       double variance = 0;
       for (std::size_t side = 0; side < 2; ++side) {
         const auto values = Eigen::ArrayXd::Map(squares[side].data(), rows[side].rows());
-        variance += values.sum() / count;
+        // Eigen would sum in an order that depends on the address, and so on the thread.
+        variance += std::accumulate(values.begin(), values.end(), 0.0) / count;
         if (!is_retained) Eigen::ArrayXd::Map(residual[side].data(), values.size()) += values;
       }
       const double long_run = long_run_variance_of(scores);

@@ -28,7 +28,8 @@ inline double long_run_variance(std::span<std::vector<double>> runs) {
     for (std::vector<double>& run : runs) {
       const auto values = Eigen::ArrayXd::Map(run.data(), std::ssize(run));
       if (values.size() < 2) continue;
-      squares += (values - values.mean()).square().sum();
+      const double mean = std::accumulate(run.begin(), run.end(), 0.0) / static_cast<double>(run.size());
+      squares += (values - mean).square().sum();
       steps += (values.tail(values.size() - 1) - values.head(values.size() - 1)).square().sum();
       count += static_cast<double>(values.size() - 1);
       for (std::size_t i = 0; i < run.size() / block; ++i)

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include <tseg/analysis/changes.hpp>
 #include <tseg/analysis/detail/segment/preparation.hpp>
 #include <tseg/analysis/detail/segment/trend_search.hpp>
 
