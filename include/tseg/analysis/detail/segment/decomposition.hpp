@@ -19,11 +19,11 @@ namespace tseg::detail {
 /// One way to take the series apart.
 template <int Channels>
 struct Decomposition {
-  Preparation prepared;
+  PreparedChannels prepared;
   TrendSearch<Channels> search;
 
   /// It refers to the columns' times.
-  Decomposition(const RawChannels& columns, Preparation preparation)
+  Decomposition(const RawChannels& columns, PreparedChannels preparation)
       : prepared(std::move(preparation)),
         search({columns.times.data(), prepared.channels.data(), columns.usable.size(), columns.cols()}) {}
 
@@ -80,7 +80,7 @@ template <int Channels>
 std::unique_ptr<Decomposition<Channels>> best_decomposition(const RawChannels& columns,
                                                             const std::optional<Cuts>& cuts,
                                                             const SegmentOptions& options) {
-  const auto read = [&](Preparation preparation, double from, double to) {
+  const auto read = [&](PreparedChannels preparation, double from, double to) {
     auto parts = std::make_unique<Decomposition<Channels>>(columns, std::move(preparation));
     cuts ? parts->search.take(*cuts) : parts->search.choose(stage(options.progress, from, to));
     return parts;

@@ -13,14 +13,14 @@
 namespace tseg::detail {
 
 /// Cleaned channels, and the seasons that were taken out of each.
-struct Preparation {
+struct PreparedChannels {
   std::vector<std::vector<Season>> seasons;
   std::vector<CleanChannel> channels;
 };
 
 template <class Real = double>
-Preparation preparation_of(const RawChannels& columns, const SeasonOptions& options) {
-  Preparation prepared;
+PreparedChannels preparation_of(const RawChannels& columns, const SeasonOptions& options) {
+  PreparedChannels prepared;
   for (Index col = 0; col < columns.cols(); ++col) {
     std::vector<double> values = columns.usable_values(col);
     const Readings readings = readings_of(values);

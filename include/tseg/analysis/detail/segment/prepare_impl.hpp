@@ -11,7 +11,7 @@ namespace tseg::detail {
 
 template <class>
 Prepared prepared(const RawChannels& columns, const SeasonOptions& options) {
-  Preparation parts = preparation_of(columns, options);
+  PreparedChannels parts = preparation_of(columns, options);
   Prepared result{.values = Eigen::MatrixXd::Constant(columns.rows(), columns.cols(), std::nan("")),
                   .weights = Eigen::MatrixXd::Zero(columns.rows(), columns.cols()),
                   .seasons = std::move(parts.seasons)};
