@@ -13,7 +13,7 @@ void print_excursions(std::vector<Excursion> shown, const io::SeriesFile& file) 
   constexpr Index most_shown = 10;
   const Index count = std::ssize(shown);
   if (count > most_shown) {
-    std::ranges::stable_sort(shown, {}, [](const Excursion& excursion) { return -std::abs(excursion.size); });
+    std::ranges::sort(shown, {}, [](const Excursion& excursion) { return -std::abs(excursion.size); });
     shown.resize(most_shown);
     std::ranges::sort(shown, {}, &Excursion::begin);
   }

@@ -30,7 +30,7 @@ inline std::vector<Excursion> excursions_of(const std::vector<std::vector<Depart
     for (const auto& [rows, size, leap] : channels[col])
       single.push_back({usable.row(rows.begin), usable.row(rows.end - 1) + 1, {col}, size});
   }
-  std::ranges::stable_sort(single, {}, &Excursion::begin);
+  std::ranges::sort(single, {}, &Excursion::begin);
   std::vector<Excursion> joined;
   for (Excursion& next : single) {
     if (joined.empty() || next.begin > joined.back().end) {
