@@ -37,6 +37,9 @@ int main() {
   }
   io::plot_segments(y, found, {.title = "segment(y)"}).save("default.svg");
 
+  const auto steps_only = segment(y, {.kinds = {ChangeKind::level, ChangeKind::trend}});
+  std::cout << steps_only.size() << " levels and lines\n";
+
   for (const auto& excursion : found.excursions())
     std::cout << "set aside rows " << excursion.begin << " to " << excursion.end << '\n';
   std::cout << "the runner-up has " << found.runner_up()->strength << " of the evidence it needs\n";

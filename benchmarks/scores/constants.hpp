@@ -20,8 +20,10 @@ struct Constant {
   double off;  ///< What turns its stage or test off, or else loosens it far.
 };
 
-inline std::vector<Constant> constants() {
-  constexpr double never = 1e9;
+inline constexpr double never = 1e9;
+
+/// Those of levels and lines.
+inline std::vector<Constant> level_constants() {
   detail::Tuning& t = detail::tuned;
   return {{"fewest_readings", t.fewest_readings, never},
           {"longest_hold", t.longest_hold, 0},
@@ -55,9 +57,38 @@ inline std::vector<Constant> constants() {
           {"standard_errors", t.seasons.standard_errors, 0}};
 }
 
+/// Those of the other kinds, their contest and the states.
+inline std::vector<Constant> kind_constants() {
+  detail::Tuning& t = detail::tuned;
+  return {{"whitening", t.whitening, 100},
+          {"shape_margin", t.shape_margin, 0},
+          {"shape_chance", t.shape_chance, 0},
+          {"shape_drift", t.shape_drift, 0},
+          {"row_margin", t.row_margin, 0},
+          {"row_chance", t.row_chance, 0},
+          {"row_drift", t.row_drift, 0},
+          {"innovation_margin", t.innovation_margin, 0},
+          {"smooth_share", t.smooth_share, 0},
+          {"partial_season", t.partial_season, never},
+          {"spread_tests", t.spread_tests, 1},
+          {"level_saving", t.level_saving, 0},
+          {"spread_handicap", t.spread_handicap, 0},
+          {"traced", t.traced, 0},
+          {"traced_among_regimes", t.traced_among_regimes, 0},
+          {"short_series", t.short_series, 0},
+          {"state_share", t.state_share, 0},
+          {"pattern_state_share", t.pattern_state_share, 1}};
+}
+
+inline std::vector<Constant> constants() {
+  std::vector<Constant> all = level_constants();
+  for (const Constant& constant : kind_constants()) all.push_back(constant);
+  return all;
+}
+
 /// Scores the method with each constant off in turn.
-inline void print_ablations(const Suite& suite, const Method& method) {
-  for (const Constant& constant : constants()) {
+inline void print_ablations(const Suite& suite, const Method& method, const std::vector<Constant>& chosen) {
+  for (const Constant& constant : chosen) {
     const double usual = std::exchange(constant.value, constant.off);
     std::array<char, 80> label;
     std::snprintf(label.data(), label.size(), "%s: %g for %g", constant.name.c_str(), constant.off, usual);

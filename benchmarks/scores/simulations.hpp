@@ -44,10 +44,11 @@ inline std::vector<Scene> harder_scenes() {
        [](Random& r) -> Y {
          return white(500, r) + wave(500, r.uniform(3, 125), r.uniform(0.5, 10), r.uniform());
        }},
-      {"a burst in AR(1) 0.7", 0, [](Random& r) { return louder(correlated(500, 0.7, r), 200, 100, 4); }},
-      {"a burst of 30 rows", 0, [](Random& r) { return louder(white(500, r), 300, 30, 4); }},
+      {"a burst in AR(1) 0.7", 0, [](Random& r) { return louder(correlated(500, 0.7, r), 200, 100, 4); }, 0,
+       2},
+      {"a burst of 30 rows", 0, [](Random& r) { return louder(white(500, r), 300, 30, 4); }, 0, 2},
       {"a 2σ step beside a burst", 1,
-       [](Random& r) -> Y { return louder(white(500, r), 300, 100, 4) + step_at(500, 150, 2); }},
+       [](Random& r) -> Y { return louder(white(500, r), 300, 100, 4) + step_at(500, 150, 2); }, 0, 2},
       {"a 3σ step in 30 rows", 1, [](Random& r) -> Y { return white(30, r) + step_at(30, 15, 3); }},
       {"a step of 2 in t(3)", 1, [](Random& r) -> Y { return heavy_tailed(500, r) + step_at(500, 200, 2); }},
       {"a step of 2 in AR(1) 0.5", 1,

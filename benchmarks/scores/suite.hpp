@@ -40,7 +40,8 @@ struct Scores {
 class Suite {
  public:
   int draws = 200, first_seed = 1;
-  bool verbose = false;  ///< Prints a line for each scene and series.
+  bool verbose = false;    ///< Prints a line for each scene and series.
+  bool all_kinds = false;  ///< Whether changes of spread and pattern are to be found.
   std::string parts = "simulations tcpd steps process regimes";
 
   std::regex only{""};  ///< The names of the scenes to simulate.
@@ -58,6 +59,9 @@ class Suite {
   }
 
   bool has_public_data() const { return !turing_.empty(); }
+
+  /// TSSB, UTSA, SKAB, MoCap, the tables and the bees.
+  const std::vector<std::vector<Recording>>& regimes() const { return regimes_; }
 
   Scores score(const Method& method) const {
     Scores scores;
@@ -96,6 +100,10 @@ class Suite {
 
   void score_simulations(const Method& method, Scores& scores) const {
     std::vector<Scene> scenes = scenes_;
+    if (all_kinds) {
+      std::ranges::copy(kind_scenes(), std::back_inserter(scenes));
+      for (Scene& scene : scenes) scene.borders += scene.of_other_kinds;
+    }
     std::erase_if(scenes, [&](const Scene& scene) { return !std::regex_search(scene.name, only); });
     const auto quiet_scenes = static_cast<double>(std::ranges::count(scenes, 0, &Scene::borders));
     for (const Scene& scene : scenes) {

@@ -5,6 +5,7 @@
 #include <tseg/analysis/changes.hpp>
 #include <tseg/analysis/clustering.hpp>
 #include <tseg/analysis/evidence.hpp>
+#include <tseg/analysis/kinds.hpp>
 #include <tseg/analysis/location.hpp>
 #include <tseg/analysis/metrics.hpp>
 #include <tseg/analysis/modes.hpp>

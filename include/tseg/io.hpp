@@ -2,6 +2,7 @@
 
 // Readers and plots. It needs the libraries of tseg::io.
 #include <tseg/io/axis.hpp>
+#include <tseg/io/change_text.hpp>
 #include <tseg/io/chart.hpp>
 #include <tseg/io/columns.hpp>
 #include <tseg/io/database_file.hpp>

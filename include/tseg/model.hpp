@@ -13,6 +13,7 @@
 #include <tseg/model/mean.hpp>
 #include <tseg/model/median.hpp>
 #include <tseg/model/on_columns.hpp>
+#include <tseg/model/pattern.hpp>
 #include <tseg/model/pca.hpp>
 #include <tseg/model/pca_costs.hpp>
 #include <tseg/model/pca_fit.hpp>

@@ -51,7 +51,7 @@ TEST_CASE("scores on the annotated public series", "[.public]") {
   const auto folder = public_data("tcpd");
   REQUIRE(folder);
   double no_change_covering = 0, no_change_f1 = 0, our_covering = 0, our_f1 = 0;
-  for (const auto& [name, values, times, dated, truth] : read_recordings(*folder)) {
+  for (const auto& [name, values, times, dated, truth, states] : read_recordings(*folder)) {
     const Index rows = values.rows();
     const Borders found = segment(timed(times, values), {.seasons = {.dated = dated}}).borders();
     if (name == "run_log") {
@@ -90,8 +90,35 @@ TEST_CASE("real recordings give what is plain to the eye", "[.public]") {
     const double days = static_cast<double>(rows) / 144;
     CHECK(static_cast<double>(borders("hvac.csv", rows).size()) / days == Approx(4.5).margin(1.7));
   }
+  CHECK(has(borders("ftse.csv", 7187), 884, 905));
   const Borders ftse =
       bottom_up(read_recording(*folder / "ftse.csv", false).values, Mean<Likelihood>{}).borders();
   CHECK(has(ftse, 884, 905));    // October 1987
   CHECK(has(ftse, 6168, 6232));  // autumn 2008
+}
+
+TEST_CASE("scores on the public benchmarks of regimes", "[.public]") {
+  const auto folder = public_data("regimes");
+  REQUIRE(folder);
+  for (const auto& [name, least] :
+       {std::pair{"tssb", 0.89}, {"utsa", 0.87}, {"skab", 0.74}, {"mocap", 0.87}, {"tables", 0.91}}) {
+    const std::vector<Recording> all = read_recordings(*folder / name);
+    double sum = 0;
+    for (const Recording& series : all)
+      sum += covering(series.marks, segment(series.values).borders(), series.values.rows());
+    INFO(name);
+    CHECK(sum / static_cast<double>(all.size()) >= least);
+  }
+}
+
+TEST_CASE("plant faults get their first border soon after row 160", "[.public]") {
+  const auto folder = public_data("process");
+  REQUIRE(folder);
+  int timely = 0;
+  for (const Recording& run : read_recordings(*folder, ".dat")) {
+    const Borders found = segment(run.values).borders();
+    if (run.name == "d00_te") CHECK(found.empty());
+    timely += !found.empty() && found[0] >= 155 && found[0] <= 260 ? 1 : 0;
+  }
+  CHECK(timely >= 9);
 }

@@ -165,7 +165,7 @@ TEST_CASE("segment finds the right count in each basic scene") {
     int right = 0;
     for (int seed = 1; seed <= 20; ++seed) {
       Random random(seed);
-      right += segment(scene.draw(random)).size() == scene.borders + 1 ? 1 : 0;
+      right += segment(scene.draw(random)).size() == scene.borders + scene.of_other_kinds + 1 ? 1 : 0;
     }
     INFO(scene.name);
     CHECK(right >= (scene.borders == 0 ? 19 : 16));
@@ -223,6 +223,21 @@ TEST_CASE("segment has no cap on the count") {
   Random random(7);
   const Staircase steps(50'000, 50, 12, random);
   CHECK(segment(steps.values).borders() == steps.borders);
+}
+
+TEST_CASE("long even steps are not taken for the swings of a slow cycle", "[large]") {
+  Random random(7);
+  CHECK(segment(Staircase(130'000, 1000, 4, random).values).size() == 130);
+}
+
+TEST_CASE("switching at nearly even intervals is no season") {
+  for (int seed = 1; seed <= 8; ++seed) {
+    Random random(seed);
+    std::vector<Y> runs;
+    for (int i = 0; i < 50; ++i) runs.emplace_back(Y::Constant(random.integer(48, 72), 6 * (i % 2)));
+    const Y y = joined(runs);
+    CHECK(segment(Y(y + correlated(y.size(), 0.5, random))).size() == 50);
+  }
 }
 
 TEST_CASE("segment reports a season, and a walk's leap but not its turns") {

@@ -64,6 +64,38 @@ TEST_CASE("stop rules and options act on the default") {
   CHECK_THAT(run("--sensitivity 2 --segments 3").refusal(), Says("needs the automatic rule"));
 }
 
+TEST_CASE("the default shows kinds, what changed and states, and --changes narrows it") {
+  const Program tseg;
+  Random random(1);
+  const Eigen::VectorXd shake = joined({white(300, random), 4 * white(300, random), white(300, random)});
+  std::string table = "a,b,c,d,e,f,g,h,i,shake\n";
+  for (const double value : shake) {
+    for (int col = 0; col < 9; ++col) table += std::to_string(random.normal()) + ',';
+    table += std::to_string(value) + '\n';
+  }
+  tseg.write("y.csv", table);
+  const auto json = tseg.shell("tseg segment y.csv --json --seed 3").json();
+  REQUIRE(json["segments"].size() == 3);
+  CHECK(json["segments"][1]["state"] == 2);
+  CHECK(json["segments"][2]["state"] == 1);
+  CHECK(json["evidence"][0]["kind"] == "spread");
+  CHECK(json["evidence"][0]["measure"] == "deviation");
+  CHECK(json["evidence"][0]["after"].get<double>() == Approx(4).margin(0.5));
+  CHECK(json["evidence"][0]["channels"] == nlohmann::json{"shake"});
+  CHECK_THAT(tseg.shell("tseg segment y.csv --plot y.svg").out,
+             Says("state") && Says("spread") && Says("deviation"));
+  CHECK_THAT(tseg.read("y.svg"), Says("shake") && Says("state") && Says("deviation"));
+
+  CHECK(tseg.shell("tseg segment y.csv --changes level,trend --json").json()["borders"].empty());
+  CHECK_THAT(tseg.shell("tseg segment y.csv --changes level,noise").refusal(), Says("got \"noise\""));
+  CHECK_THAT(tseg.shell("tseg segment y.csv --changes level --model mean").refusal(),
+             Says("needs the default"));
+  CHECK(tseg.shell("tseg segment y.csv --columns shake --model pattern --json").json()["borders"].size() ==
+        2);
+  CHECK_THAT(tseg.shell("tseg segment y.csv --model pattern --search swab").refusal(),
+             Says("no online search"));
+}
+
 TEST_CASE("every automatic answer names its excursions and its runner-up") {
   const Program tseg;
   Random random(1);

@@ -6,7 +6,9 @@
 #include <tseg/core/weights.hpp>
 #include <tseg/model/mean.hpp>
 #include <tseg/model/median.hpp>
+#include <tseg/model/pattern.hpp>
 #include <tseg/search/optimal.hpp>
+#include <tseg/search/swab.hpp>
 
 struct WithoutCost {
   using Summary = double;
@@ -30,5 +32,7 @@ void misuse([[maybe_unused]] const std::vector<double>& y) {
   tseg::optimal(y, MutableBind{}, tseg::Count{2});
 #elif defined(IGNORED_WEIGHTS)
   tseg::optimal(tseg::weighted(y, y), tseg::Median{}, tseg::Count{2});
+#elif defined(STREAM_OF_PATTERNS)
+  tseg::swab(y, tseg::Pattern{});
 #endif
 }

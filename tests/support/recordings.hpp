@@ -21,6 +21,7 @@ struct Recording {
   std::vector<double> times;
   bool dated = false;
   std::vector<std::vector<Index>> marks;  ///< A list for each annotator.
+  std::vector<Index> states;              ///< Of the pieces, if they are known.
 };
 
 inline Recording recording_of(std::string name, Eigen::MatrixXd values) {
@@ -39,7 +40,7 @@ inline Recording read_recording(const std::filesystem::path& path, bool sort) {
 }
 
 /// The folder's files of one kind, by name. Its truth.json, if any, has {series: {annotator: [row, ...]}} or
-/// {series: {"borders": [row, ...]}}.
+/// {series: {"borders": [row, ...], "states": [label, ...]}}.
 inline std::vector<Recording> read_recordings(const std::filesystem::path& folder,
                                               const std::string& extension = ".csv", bool sort = false) {
   std::vector<Recording> all;
@@ -51,6 +52,7 @@ inline std::vector<Recording> read_recordings(const std::filesystem::path& folde
   const auto truth = nlohmann::json::parse(std::ifstream(folder / "truth.json"));
   for (Recording& recording : all) {
     const auto& marked = truth.at(recording.name);
+    recording.states = marked.value("states", std::vector<Index>{});
     for (const auto& list : marked.contains("borders") ? nlohmann::json::array({marked["borders"]}) : marked)
       recording.marks.push_back(list.get<std::vector<Index>>());
   }

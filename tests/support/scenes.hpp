@@ -71,12 +71,20 @@ inline Eigen::VectorXd held(const Eigen::VectorXd& readings, Index hold) {
   return curve(readings.size() * hold, [&](double t) { return readings[static_cast<Index>(t) / hold]; });
 }
 
+/// End to end.
+inline Eigen::VectorXd joined(const std::vector<Eigen::VectorXd>& parts) {
+  std::vector<double> y;
+  for (const Eigen::VectorXd& part : parts) y.insert(y.end(), part.begin(), part.end());
+  return Eigen::VectorXd::Map(y.data(), std::ssize(y));
+}
+
 /// A kind of series, and how many borders it has.
 struct Scene {
   std::string name;
   Index borders;
   std::function<Eigen::VectorXd(Random&)> draw;
-  Index spare = 0;  ///< How many more are right too.
+  Index spare = 0;           ///< How many more are right too.
+  Index of_other_kinds = 0;  ///< Changes of spread or pattern, beside those of level and trend.
 
   bool allows(Index found) const { return found >= borders && found <= borders + spare; }
 };
@@ -98,7 +106,7 @@ inline std::vector<Scene> basic_scenes() {
       {"a season of 12", 0, [](Random& r) -> Y { return white(500, r) + wave(500, 12, 3, r.uniform()); }},
       {"a season of 50", 0, [](Random& r) -> Y { return white(500, r) + wave(500, 50, 2, r.uniform()); }},
       {"rounded, σ = 0.3 steps", 0, [](Random& r) -> Y { return (0.3 * white(500, r)).array().round(); }},
-      {"a fourfold burst of noise", 0, burst},
+      {"a fourfold burst of noise", 0, burst, 0, 2},
       {"one 1σ step in 200", 1, [](Random& r) -> Y { return white(200, r) + step_at(200, 100, 1); }},
       {"ten 3σ steps", 10, [](Random& r) -> Y { return white(500, r) + uneven_steps(500, 10, 3, r); }},
       {"ten 3σ steps, evenly up and down", 10, [](Random& r) { return Staircase(500, 46, 3, r).values; }},
@@ -110,6 +118,40 @@ inline std::vector<Scene> basic_scenes() {
        [](Random& r) -> Y {
          return white(500, r) + curve(500, [](double t) { return 0.03 * std::max(t - 250, 0.0); });
        }},
+  };
+}
+
+/// Changes of spread and pattern, and series that might be taken for them.
+inline std::vector<Scene> kind_scenes() {
+  using Y = Eigen::VectorXd;
+  const auto changing = [](std::string name, Index borders, std::function<Y(Random&)> draw) {
+    return Scene{std::move(name), 0, std::move(draw), 0, borders};
+  };
+  return {
+      {"log-normal noise", 0, [](Random& r) -> Y { return white(1000, r).array().exp(); }},
+      {"a steady wave in little noise", 0,
+       [](Random& r) -> Y { return 0.1 * white(1000, r) + wave(1000, r.uniform(5, 125), 1, r.uniform()); }},
+      {"a steady wave without noise", 0,
+       [](Random& r) { return wave(1000, r.uniform(5, 125), 1, r.uniform()); }},
+      {"a rhythm that stops, then a step", 2,
+       [](Random& r) -> Y {
+         return joined({wave(180, 36, 4), Y::Constant(170, 12), Y::Constant(150, 3)}) + 0.2 * white(500, r);
+       }},
+      changing("noise that doubles", 1, [](Random& r) { return joined({white(250, r), 2 * white(250, r)}); }),
+      changing("fourfold noise in 80 rows", 1,
+               [](Random& r) { return joined({white(40, r), 4 * white(40, r)}); }),
+      changing("t(3) noise that triples", 1,
+               [](Random& r) { return joined({heavy_tailed(500, r), 3 * heavy_tailed(500, r)}); }),
+      changing("noise that gains memory", 1,
+               [](Random& r) { return joined({white(500, r), 0.6 * correlated(500, 0.8, r)}); }),
+      changing("a season that shrinks", 1,
+               [](Random& r) -> Y {
+                 return joined({wave(120, 20, 4), wave(120, 20, 1.2)}) + 0.3 * white(240, r);
+               }),
+      changing("a period that changes and returns", 2,
+               [](Random& r) -> Y {
+                 return joined({wave(240, 20, 1), wave(240, 8, 1), wave(240, 20, 1)}) + 0.1 * white(720, r);
+               }),
   };
 }
 

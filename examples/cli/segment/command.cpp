@@ -15,8 +15,9 @@ const std::vector<std::pair<std::string, void (*)(const SegmentJob&)>> models{
     {"gaussian", segment_gaussian}, {"continuous", segment_continuous},
     {"arx", segment_arx},           {"regression", segment_regression},
     {"poisson", segment_poisson},   {"median", segment_median},
-    {"kernel", segment_kernel},     {"pca-q", segment_pca},
-    {"pca-t2", segment_pca},        {"ppca", segment_pca},
+    {"kernel", segment_kernel},     {"pattern", segment_pattern},
+    {"pca-q", segment_pca},         {"pca-t2", segment_pca},
+    {"ppca", segment_pca},
 };
 
 /// An option that the method would ignore is more likely a mistake.
@@ -43,6 +44,9 @@ void check_options(const SegmentJob& job) {
   only_with(job.min_change.has_value(), "--min-change", job.is_default(),
             "the default, with no model or search");
   only_with(!job.seasons.empty(), "--season", job.is_default(), "the default, with no model or search");
+  only_with(!job.changes.empty(), "--changes", job.is_default(), "the default, with no model or search");
+  only_with(job.seed.has_value(), "--seed", job.is_default() || job.model == "pattern",
+            "the default, or --model pattern");
   const Rules& rules = job.rules;
   only_with(rules.sensitivity != 1, "--sensitivity",
             !rules.count && !rules.penalty && !rules.max_cost && !rules.max_total,
@@ -108,12 +112,12 @@ void add_segment(Command program) {
   for (const auto& entry : models) names.push_back(entry.first);
   Command method = command.group("Method");
   method.choice("--model", job.model, names,
-                "What each segment is fitted with; by default a level or a line, after seasons and spikes "
-                "are set aside");
+                "What each segment is fitted with; by default every kind of change is looked for");
   method.choice("--search", job.search, {"bottom-up", "top-down", "optimal", "sliding-window", "swab"},
                 "How borders are found; bottom-up by default");
   method.flag("--allow-slow", job.allow_slow, "Run an exact search that would be refused as too long");
 
+  method.option("--seed", job.seed, "Of the random trees that find patterns; 0 by default");
   method.option("--orders", job.orders,
                 "Of arx: past outputs, past inputs and delay; chosen by BIC if absent", "NA,NB,NK");
   method.option("--inputs", job.columns.inputs, "Of arx or regression: the input columns", "COLUMN,...");
@@ -144,8 +148,10 @@ void add_segment(Command program) {
               "Of the automatic rule; at 2 a border needs half the evidence");
 
   Command usual = command.group("The default (no --model or --search)");
-  usual.option("--min-change", job.min_change, "Leave out smaller changes: a value, or a share such as 5%",
-               "SIZE");
+  usual.option("--changes", job.changes, "Any of level, trend, spread and pattern; all by default",
+               "KIND,...");
+  usual.option("--min-change", job.min_change,
+               "Leave out smaller changes of level: a value, or a share such as 5%", "SIZE");
   usual.option("--season", job.seasons, "Such as 1d,1w, a number of rows, or none; found if absent",
                "LENGTH,...");
 

@@ -18,6 +18,10 @@ using Found = Changes<Eigen::Dynamic>;
 io::Json evidence_json(const Evidence<Eigen::Dynamic>& evidence, const io::SeriesFile& file) {
   const auto [first, last] = evidence.location;
   io::Json json{{"border", file.first_row + evidence.border},
+                {"kind", name_of(evidence.kind)},
+                {"measure", name_of(evidence.what.measure)},
+                {"before", evidence.what.before},
+                {"after", evidence.what.after},
                 {"interval", numbered({first, last}, file)},
                 {"gain", evidence.gain},
                 {"strength", evidence.strength},
@@ -36,17 +40,15 @@ void tabulate_evidence(const Found& found, const io::SeriesFile& file, Report& r
   constexpr std::size_t most_names = 4;
   const bool several = file.names.size() > 1;
   auto& header = report.evidence_header;
-  header = {"border", "95% interval", "strength", "jump", "change of slope"};
+  header = {"border", "95% interval", "strength", "kind", "what changed"};
   if (file.has_time()) header.insert(header.begin() + 1, "at");
-  if (several) header.emplace_back("changed, clearest first");
+  if (several) header.emplace_back("in, clearest first");
   for (const auto& evidence : found.evidence()) {
-    const Index clearest = evidence.channels.empty() ? 0 : evidence.channels[0];
-    auto& row = report.evidence.emplace_back(
-        std::vector{std::to_string(file.first_row + evidence.border),
-                    fmt::format("{} to {}", file.first_row + evidence.location.first,
-                                file.first_row + evidence.location.last),
-                    number(evidence.strength, 3), number(evidence.jump[clearest]),
-                    number(evidence.slope_change[clearest])});
+    auto& row = report.evidence.emplace_back(std::vector{
+        std::to_string(file.first_row + evidence.border),
+        fmt::format("{} to {}", file.first_row + evidence.location.first,
+                    file.first_row + evidence.location.last),
+        number(evidence.strength, 3), std::string(name_of(evidence.kind)), io::change_text(evidence.what)});
     if (file.has_time()) row.emplace(row.begin() + 1, file.stamp(evidence.border));
     if (!several) continue;
     auto names = names_of(evidence.channels, file);
@@ -81,6 +83,8 @@ Report analyse(const SegmentJob& job, const io::SeriesFile& file) {
   const Found found = segment(series_of(file), job.rules, options);
   Report report = report_of(job, file, found, describe_line);
   report.near_misses = found.near_misses();
+  report.states = found.states();
+  if (!job.output.plot.empty()) report.notes = io::notes_of(found);
   io::Json& borders = report.extras["evidence"] = io::Json::array();
   for (const auto& evidence : found.evidence()) borders.push_back(evidence_json(evidence, file));
   if (found.runner_up()) report.extras["runner_up"] = evidence_json(*found.runner_up(), file);

@@ -63,10 +63,20 @@ double period_of(const std::string& text, const io::SeriesFile* file) {
   return length.value * unit->seconds;
 }
 
+ChangeKind kind_named(const std::string& text) {
+  const auto kind =
+      std::ranges::find_if(all_change_kinds, [&](ChangeKind each) { return name_of(each) == text; });
+  if (kind == all_change_kinds.end())
+    throw UsageError("--changes takes level, trend, spread and pattern; got " + io::in_quotes(text));
+  return *kind;
+}
+
 }  // namespace
 
 SegmentOptions default_options(const SegmentJob& job, const io::SeriesFile* file) {
-  SegmentOptions options;
+  SegmentOptions options{.seed = static_cast<std::uint64_t>(job.seed.value_or(0))};
+  if (!job.changes.empty()) options.kinds.clear();
+  for (const std::string& text : job.changes) options.kinds.push_back(kind_named(text));
   if (job.min_change) read_min_change(*job.min_change, options);
   options.seasons.dated = file != nullptr && file->dates;
   if (job.seasons.empty()) return options;

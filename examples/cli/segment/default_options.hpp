@@ -6,7 +6,8 @@
 
 namespace tseg::cli {
 
-/// What --min-change and --season ask for. Their text is checked without a file too, where that is null.
+/// What --changes, --min-change, --season and --seed ask for. Their text is checked without a file too, where
+/// that is null.
 SegmentOptions default_options(const SegmentJob& job, const io::SeriesFile* file);
 
 /// Such as "1 day (144 rows)", or "23.7 rows" where the stamps are no dates.

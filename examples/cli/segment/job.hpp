@@ -7,6 +7,7 @@
 
 #include <tseg/core/segmentation.hpp>
 #include <tseg/io/json.hpp>
+#include <tseg/io/plot_segments.hpp>
 #include <tseg/io/series_file.hpp>
 #include <tseg/model/linear.hpp>
 #include <tseg/search/penalty_path.hpp>
@@ -30,7 +31,8 @@ struct SegmentJob : SeriesJob {
   std::vector<double> path_range;
   StreamOptions stream;
   std::optional<std::string> min_change;
-  std::vector<std::string> seasons;
+  std::vector<std::string> seasons, changes;
+  std::optional<Index> seed;
 
   /// Whether the job names no method, and no rule that only a method can keep.
   bool is_default() const { return !model && !search && !wants_path && !rules.max_cost && !rules.max_total; }
@@ -55,7 +57,9 @@ struct Report {
   std::vector<std::string> remarks;          ///< More lines under the table.
   std::vector<std::string> evidence_header;  ///< A second table, if it has rows.
   std::vector<std::vector<std::string>> evidence;
-  PenaltyPath path;  ///< If it is wanted.
+  std::vector<Index> states;          ///< Of each piece, if the method gives them.
+  std::vector<io::BorderNote> notes;  ///< For the plot.
+  PenaltyPath path;                   ///< If it is wanted.
   bool wants_final_state = false;
 };
 
@@ -109,6 +113,7 @@ void segment_regression(const SegmentJob& job);
 void segment_poisson(const SegmentJob& job);
 void segment_median(const SegmentJob& job);
 void segment_kernel(const SegmentJob& job);
+void segment_pattern(const SegmentJob& job);
 void segment_pca(const SegmentJob& job);
 
 }  // namespace tseg::cli

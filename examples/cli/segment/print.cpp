@@ -52,7 +52,8 @@ std::string method(const SegmentJob& job) {
   if (job.model) return *job.model + (job.search ? ", " + *job.search : "");
   const Rules& rules = job.rules;
   const bool has_rule = rules.count || rules.penalty || rules.min_size || rules.sensitivity != 1;
-  return has_rule || job.min_change || !job.seasons.empty() ? "levels and lines" : "no settings";
+  return has_rule || job.min_change || !job.seasons.empty() || !job.changes.empty() ? "default method"
+                                                                                    : "no settings";
 }
 
 }  // namespace
@@ -133,6 +134,7 @@ io::Json report_json(const SegmentJob& job, const io::SeriesFile& file, const Re
   io::Json& segments = json["segments"] = io::Json::array();
   for (const auto& piece : result)
     segments.push_back(piece_json(piece, stamps_of(file, {piece.begin, piece.end})));
+  for (std::size_t i = 0; i < report.states.size(); ++i) segments[i]["state"] = report.states[i];
   return json;
 }
 
@@ -149,7 +151,9 @@ void print_report(const SegmentJob& job, const io::SeriesFile& file, const Repor
                       {.title = headline,
                        .names = file.names,
                        .time = file.time_axis(),
-                       .excursions = near_misses.excursions})
+                       .excursions = near_misses.excursions,
+                       .notes = report.notes,
+                       .states = report.states})
         .save(job.output.plot);
   }
 
@@ -170,7 +174,12 @@ void print_report(const SegmentJob& job, const io::SeriesFile& file, const Repor
   std::vector<std::vector<std::string>> rows;
   for (const auto& piece : result)
     rows.push_back(columns.cells(piece, stamps_of(file, {piece.begin, piece.end})));
-  print_table(columns.header(), rows);
+  std::vector<std::string> header = columns.header();
+  const Index after_the_place = file.has_time() ? 4 : 2;
+  if (!report.states.empty()) header.emplace(header.begin() + after_the_place, "state");
+  for (std::size_t i = 0; i < report.states.size(); ++i)
+    rows[i].insert(rows[i].begin() + after_the_place, std::to_string(report.states[i]));
+  print_table(header, rows);
   print_line();
   print_line(result.size() > 1 ? fmt::format("Borders: {}", fmt::join(numbered(result.borders(), file), " "))
                                : "No border.");

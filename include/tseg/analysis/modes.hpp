@@ -7,6 +7,7 @@
 
 #include <Eigen/Core>
 
+#include <tseg/analysis/changes.hpp>
 #include <tseg/analysis/clustering.hpp>
 #include <tseg/core/segmentation.hpp>
 #include <tseg/numeric/detail/subsample.hpp>
@@ -171,6 +172,13 @@ Clustering find_modes(const Input& series, const Segmentation<Fit>& pieces,
   } else {
     return cluster(segment_distances(pieces, ByPrediction(series, pieces)), options);
   }
+}
+
+/// The pieces of `segment` are grouped as for their `states()`, which have all that it takes.
+template <SeriesInput Input, int Channels>
+Clustering find_modes(const Input& /*series*/, const Changes<Channels>& pieces,
+                      const ClusterOptions& options = {}) {
+  return pieces.modes(options);
 }
 
 }  // namespace tseg

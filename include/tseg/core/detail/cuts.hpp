@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include <tseg/core/detail/rows.hpp>
@@ -19,6 +20,9 @@ inline Span span_between(const Cuts& cuts, Index i, Index size) {
 inline Span span_around(const Cuts& cuts, Index i, Index size) {
   return {span_between(cuts, i, size).begin, span_between(cuts, i + 1, size).end};
 }
+
+/// What two spans that meet have in common.
+inline Span overlap(Span a, Span b) { return {std::max(a.begin, b.begin), std::min(a.end, b.end)}; }
 
 /// Part `i` of `parts` nearly equal ones.
 constexpr Span equal_part(Index size, Index parts, Index i) {

@@ -58,6 +58,14 @@ bool is_complete(const S& series, Index row) {
   return true;
 }
 
+template <Series S>
+bool has_value(const S& series, Index row) {
+  for (Index col = 0; col < series.cols(); ++col) {
+    if (!std::isnan(series(row, col))) return true;
+  }
+  return false;
+}
+
 /// The rows that carry weight, numbered from 0 by *position*. Searches see positions only, so neither they
 /// nor the models meet a missing value.
 class UsableRows {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 #include <variant>
 
@@ -83,6 +84,9 @@ template <class M, class S>
 using Bindings = decltype(detail::bind(std::declval<M>(), std::declval<S>()));
 template <class M, class S>
 using Bound = std::variant_alternative_t<0, Bindings<M, S>>;
+
+/// The warm-up of a model that no stream can use.
+inline constexpr Index whole_series = std::numeric_limits<Index>::max();
 
 /// How many rows of a stream the model must see before it can bind.
 template <class M>

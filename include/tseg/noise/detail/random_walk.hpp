@@ -21,11 +21,15 @@ struct RandomWalk {
 };
 
 /// Values without gaps as a walk, unless their steps speak against that: by outliers that are not clearly
-/// leaps, or by correlation, which a change of drift also causes.
-inline std::optional<RandomWalk> as_random_walk(std::span<const double> y, double variance_floor) {
+/// leaps, or by correlation, which a change of drift also causes. Among so many channels, chance does more of
+/// both.
+inline std::optional<RandomWalk> as_random_walk(std::span<const double> y, double variance_floor,
+                                                Index channels) {
   const Index count = std::ssize(y) - 1;
   if (static_cast<double>(count) < tuned.fewest_readings) return {};
-  const double outlier = std::sqrt(chi_square_bound(1, log_places(count)));  // in deviations
+  const double outlier = std::sqrt(chi_square_bound(1, log_places(count * channels)));  // in deviations
+  const double errors =
+      std::sqrt(std::pow(tuned.standard_errors(), 2) + 2 * std::log(static_cast<double>(channels)));
   const double leap = tuned.abrupt_margin * outlier * std::numbers::sqrt2 * step_deviation(y, 0);
 
   Eigen::ArrayXd steps = Eigen::ArrayXd::Map(y.data() + 1, count) - Eigen::ArrayXd::Map(y.data(), count);
@@ -35,7 +39,7 @@ inline std::optional<RandomWalk> as_random_walk(std::span<const double> y, doubl
   const double variance = steps.square().mean();
   const double covariance = (steps.head(count - 1) * steps.tail(count - 1)).mean();
   const double error = variance / std::sqrt(static_cast<double>(count));
-  const bool plain = variance > variance_floor && std::abs(covariance) < tuned.standard_errors() * error &&
+  const bool plain = variance > variance_floor && std::abs(covariance) < errors * error &&
                      steps.abs().maxCoeff() < outlier * std::sqrt(variance);
   return plain ? std::optional(RandomWalk{variance, leaps}) : std::nullopt;
 }

@@ -37,6 +37,30 @@ struct Tuning {
   double abrupt_margin = 1.5;  ///< An abrupt step needs this many times a border's evidence.
   double spread_ratio = 4;     ///< Sides whose variances differ by more place their border by likelihood.
 
+  // Patterns.
+  double whitening = 4;        ///< The ridge, in mean eigenvalues of the blocks' kernel.
+  double shape_margin = 0.25;  ///< What a border must gain beyond chance, as a share of that.
+  double shape_chance = 3;     ///< The same, over the root of the noise's dimension.
+  double shape_drift = 0.2;    ///< The same, times the clearest border's excess.
+  double row_margin = 0.05;    ///< Those three for independent rows.
+  double row_chance = 8;
+  double row_drift = 0.05;
+  double innovation_margin = 0.15;  ///< The margin for rows that were made independent.
+  double smooth_share = 0.05;       ///< Channels that are better predicted than this have only shapes.
+
+  // The contest between the kinds.
+  double partial_season = 2;   ///< Seasons stay in if taking them out widens a quarter by more.
+  double spread_tests = 50;    ///< Spreads are judged as if among at least so many channels.
+  double level_saving = 20;    ///< The deviance that a level must save beside changes of pattern.
+  double spread_handicap = 4;  ///< Beside those, one channel needs this many times their strength.
+  double traced = 0.75;        ///< Levels and lines that are shorter, in half cycles, only trace the cycle.
+  double traced_among_regimes = 2;  ///< The same where the pattern changes.
+  double short_series = 500;        ///< In fewer rows, a few levels and lines rule shapes out.
+
+  // States.
+  double state_share = 0.3;          ///< Of the smaller changes at borders, this share tells states apart.
+  double pattern_state_share = 0.2;  ///< Likewise of the median squared change of pattern.
+
   seasonal::Tuning seasons;
 
   /// Within which a measurement does not refute a guess: a walk's steps, the course of the curve, a period.

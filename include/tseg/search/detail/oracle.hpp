@@ -46,4 +46,9 @@ struct Oracle {
   Index whole_scan = 256;
 };
 
+/// The cost that a cut inside the window saves.
+inline double cut_gain(const Oracle& oracle, Span window, Index at) {
+  return oracle.cost(window) - oracle.cost({window.begin, at}) - oracle.cost({at, window.end});
+}
+
 }  // namespace tseg::detail

@@ -9,6 +9,7 @@
 
 #include <tseg/analysis/changes.hpp>
 #include <tseg/analysis/detail/segment/abrupt_steps.hpp>
+#include <tseg/analysis/detail/segment/attribution.hpp>
 #include <tseg/analysis/detail/segment/changed_channels.hpp>
 #include <tseg/analysis/detail/segment/trend_search.hpp>
 #include <tseg/search/detail/greedy/splitter.hpp>
@@ -53,6 +54,17 @@ class BorderJudge {
           std::max(strength, steps_in(window, sides.both, col).evidence_at(at) / search_.abrupt_bound());
     return {window, at, std::min(strength, size_over_least(sides))};
   }
+
+  Attribution attribution(const Candidate& border) const {
+    const Sides sides = sides_of(border.window, border.at);
+    std::vector<Index> changed =
+        changed_channels(model(), sides.left, sides.right, search_.unit(), border.strength >= 1);
+    const Index col = changed.empty() ? 0 : changed[0];
+    const Trend before = model().trend(sides.left, col), after = model().trend(sides.right, col);
+    return {kind_between(before, after, series().time(border.at), reach_of(sides)), std::move(changed)};
+  }
+
+  double size_over_least(Span window, Index at) const { return size_over_least(sides_of(window, at)); }
 
   /// Whether the rows are mostly excursions and gaps, and hold too few values to bear out a line.
   bool is_hollow(Span rows) const {
@@ -120,6 +132,10 @@ class BorderJudge {
 
   double duration(Span rows) const { return series().time(rows.end - 1) - series().time(rows.begin); }
 
+  double reach_of(const Sides& sides) const {
+    return std::min(duration(sides.left_rows), duration(sides.right_rows));
+  }
+
   bool is_at_pause(const Sides& sides) const {
     const Index at = sides.right_rows.begin;
     return duration({at - 1, at + 1}) > duration(sides.left_rows) + duration(sides.right_rows);
@@ -130,7 +146,7 @@ class BorderJudge {
   double size_over_least(const Sides& sides) const {
     if (options_.min_change == 0 && options_.min_change_share == 0) return infinity;
     const double time = series().time(sides.right_rows.begin);
-    const double reach = std::min(duration(sides.left_rows), duration(sides.right_rows));
+    const double reach = reach_of(sides);
     double largest = 0;
     for (const Index col : changed_channels(model(), sides.left, sides.right, search_.unit(), true)) {
       const Trend before = model().trend(sides.left, col), after = model().trend(sides.right, col);

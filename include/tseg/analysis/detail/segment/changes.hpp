@@ -18,6 +18,7 @@ std::vector<Evidence<Reported>> evidence_at(const RawChannels& columns, const Cu
 inline void check_options(const SegmentOptions& options) {
   check_confidence(options.confidence);
   check_sensitivity(options.sensitivity);
+  require(!options.kinds.empty(), "name at least one kind of change to look for");
   for (const double least : {options.min_change, options.min_change_share})
     require(least >= 0 && least < infinity, "the least change must be finite and at least 0; got ", least);
 }

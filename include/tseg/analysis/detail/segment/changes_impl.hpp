@@ -1,18 +1,14 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include <tseg/analysis/detail/segment/changes.hpp>
 #include <tseg/analysis/detail/segment/decomposition.hpp>
 #include <tseg/analysis/detail/segment/describe.hpp>
-#include <tseg/analysis/detail/segment/review.hpp>
-#include <tseg/search/detail/solve.hpp>
+#include <tseg/analysis/detail/segment/rule_keeper.hpp>
 
-// The pipeline of `segment`: prepare, choose the penalty, meet the caller's rule, review and describe.
+// The pipeline of `segment`: prepare, find levels and lines, let the other kinds compete, and describe.
 namespace tseg::detail {
 
 /// `use(parts)` for the best decomposition, with the search compiled for one channel if there is only one.
@@ -25,47 +21,17 @@ auto with_decomposition(const RawChannels& columns, const std::optional<Cuts>& c
   return use(*best_decomposition<1>(columns, cuts, options));
 }
 
-/// The penalty that the caller's rule and sensitivity come to, in the search's unit.
-template <int Channels>
-double wanted_penalty(const TrendSearch<Channels>& search, const Limits& asked,
-                      const SegmentOptions& options) {
-  const double chosen = search.penalty() / (options.sensitivity * asked.sensitivity);
-  if (!asked.penalty) return chosen;
-  const double given = *asked.penalty / cost_unit(search);
-  return asked.automatic ? std::max(chosen, given) : given;
-}
-
-template <int Reported, int Channels>
-Changes<Reported> finish_changes(const RawChannels& columns, Decomposition<Channels>& parts,
-                                 const Limits& asked, const SegmentOptions& options) {
-  TrendSearch<Channels>& search = parts.search;
-  const Progress progress = stage(options.progress, 0.9, 1);
-  const bool exact_count = asked.count && !asked.penalty && !asked.automatic;
-  Limits limits = asked;
-  if (!exact_count) limits.penalty = wanted_penalty(search, asked, options);
-  limits = fit_to_rows(limits, columns.usable.size(), search.least_size);
-  const Index min_size = *limits.min_size;
-
-  if (!exact_count &&
-      (std::abs(*limits.penalty / search.penalty() - 1) > 1e-9 || min_size > search.least_size))
-    search.meet({.penalty = limits.penalty, .min_size = min_size}, progress);
-  Review review(search, options, min_size);
-  Cuts cuts = review.settled(search.cuts());
-  const Index segments = std::ssize(cuts) + 1;
-  const bool spaced = given_cuts(cuts, search.problem().size(), search.problem().usable(), min_size) == cuts;
-  if (exact_count ? segments != *limits.count || !spaced : segments > limits.count.value_or(segments)) {
-    search.meet({.count = limits.count, .min_size = min_size}, progress);
-    cuts = search.cuts();
-  }
-  search.keep(std::move(cuts), min_size);
-  return changes_of<Reported>(columns, parts, review, options.confidence, !exact_count);
-}
-
 template <int Reported>
 Changes<Reported> find_changes(const RawChannels& columns, const Limits& limits,
                                const SegmentOptions& options) {
-  const auto finish = [&](auto& parts) { return finish_changes<Reported>(columns, parts, limits, options); };
-  Changes<Reported> changes = with_decomposition<Reported>(columns, {}, options, finish);
+  constexpr double levels_share = 0.25;
+  SegmentOptions of_levels = options;
+  of_levels.progress = stage(options.progress, 0, levels_share);
+  const auto finish = [&](auto& parts) {
+    return RuleKeeper(columns, parts, limits, options)
+        .template changes<Reported>(stage(options.progress, levels_share, 1));
+  };
+  Changes<Reported> changes = with_decomposition<Reported>(columns, {}, of_levels, finish);
   report(options.progress, 1);
   return changes;
 }
@@ -75,7 +41,7 @@ std::vector<Evidence<Reported>> evidence_at(const RawChannels& columns, const Cu
   const SegmentOptions options{.confidence = confidence};
   const auto describe = [&](const auto& parts) {
     const BorderJudge judge(parts.search, options, 1);
-    return evidence_of<Reported>(parts.search, judge, columns.usable, confidence);
+    return evidence_of<Reported>(parts.search, level_verdict(judge, cuts), columns.usable, confidence);
   };
   return with_decomposition<Reported>(columns, cuts, options, describe);
 }

@@ -64,9 +64,10 @@ inline void weigh_stretches(const std::vector<NoiseStretch>& stretches, CleanCha
         std::pow(static_cast<double>(channel.values.size()) / squares, tuned.quiet_discount);
 }
 
-/// Cleans values of which some may be NaN. Their variance counts as at least `least_floor`.
+/// Cleans one of so many channels, whose values may be NaN. Their variance counts as at least `least_floor`.
 template <class Model = ExponentialScale>
-CleanChannel clean(std::vector<double> values, const Readings& readings, double least_floor) {
+CleanChannel clean(std::vector<double> values, const Readings& readings, double least_floor,
+                   Index channels = 1) {
   CleanChannel channel{.values = values};
   std::erase_if(channel.values, [](double value) { return std::isnan(value); });
   channel.departures =
@@ -79,7 +80,7 @@ CleanChannel clean(std::vector<double> values, const Readings& readings, double 
   const auto stretches =
       noise_stretches<Model>(with_traces(channel.values, channel.departures), channel.floor);
   weigh_stretches(stretches, channel);
-  if (stretches.size() == 1) channel.walk = as_random_walk(channel.values, channel.floor);
+  if (stretches.size() == 1) channel.walk = as_random_walk(channel.values, channel.floor, channels);
   if (!channel.walk)
     discount_bursts(channel.values, std::max(readings.usual_step, std::sqrt(channel.floor)), channel.weights);
   for (const Departure& departure : channel.departures)

@@ -28,7 +28,7 @@ struct Decomposition {
         search({columns.times.data(), prepared.channels.data(), columns.usable.size(), columns.cols()}) {}
 
   /// Changes that come at even intervals look like a season with corners and room between them.
-  bool may_hide_changes() const {
+  bool has_cornered_season() const {
     const Cleaned& series = search.problem().series();
     const double step =
         (series.time(series.rows() - 1) - series.time(0)) / static_cast<double>(series.rows() - 1);
@@ -37,6 +37,15 @@ struct Decomposition {
         return season.angular && season.period > (tuned.longest_excursion + 0.5) * step;
       });
     });
+  }
+
+  /// Changes at nearly even intervals look like a smooth season, which then leaves slow swings behind.
+  bool season_leaves_swings() const {
+    constexpr double slow = 0.6;  // as a correlation between neighbours
+    for (Index col = 0; col < std::ssize(prepared.seasons); ++col) {
+      if (!prepared.seasons[col].empty() && search.noise(col).correlation > slow) return true;
+    }
+    return false;
   }
 
   /// Whether the borders of this one, which has no seasons, explain the series as well as the other's seasons
@@ -49,7 +58,10 @@ struct Decomposition {
     const auto segments = static_cast<double>(search.cuts().size() + 1);
     const bool roomy = static_cast<double>(search.problem().size()) >= tuned.longest_excursion * segments;
     const double price = log_places(search.problem().size());  // of a parameter, by Schwarz's criterion
-    return roomy && misfit() < seasonal.misfit() + price * parameters;
+    // Beside a season without corners, each further border must pay for itself.
+    const double more_borders = segments - static_cast<double>(seasonal.search.cuts().size() + 1);
+    const double fee = seasonal.has_cornered_season() ? 0 : search.one_channel_bound() * more_borders;
+    return roomy && misfit() + fee < seasonal.misfit() + price * parameters;
   }
 
   /// -2 log-likelihood of the residuals as autoregressive Laplace noise, up to a constant, plus a border's
@@ -86,7 +98,7 @@ std::unique_ptr<Decomposition<Channels>> best_decomposition(const RawChannels& c
     return parts;
   };
   auto best = read(preparation_of(columns, options.seasons), 0.1, 0.5);
-  if (options.seasons.periods || !best->may_hide_changes()) return best;
+  if (options.seasons.periods || !(best->has_cornered_season() || best->season_leaves_swings())) return best;
   auto plain = read(preparation_of(columns, {.periods = std::vector<double>{}}), 0.5, 0.9);
   return plain->explains_as_well_as(*best) ? std::move(plain) : std::move(best);
 }

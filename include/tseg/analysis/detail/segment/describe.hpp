@@ -9,6 +9,8 @@
 #include <tseg/analysis/detail/segment/decomposition.hpp>
 #include <tseg/analysis/detail/segment/excursions.hpp>
 #include <tseg/analysis/detail/segment/review.hpp>
+#include <tseg/analysis/detail/segment/states.hpp>
+#include <tseg/analysis/detail/segment/verdict.hpp>
 #include <tseg/core/detail/pieces.hpp>
 
 // From a finished search to pieces and their evidence.
@@ -21,36 +23,47 @@ double cost_unit(const TrendSearch<Channels>& search) {
 }
 
 template <int Reported, int Channels>
-Evidence<Reported> evidence_for(const TrendSearch<Channels>& search, const Candidate& border,
+Evidence<Reported> evidence_for(const TrendSearch<Channels>& search, const Border& border, Span window,
                                 const UsableRows& usable, double confidence) {
+  const auto& [claim, attribution] = border;
+  const Index at = claim.at;
   const auto& problem = search.problem();
   const auto& model = problem.model();
   const Index channels = problem.series().cols();
-  const auto before = problem.summarize({border.window.begin, border.at});
-  const auto after = problem.summarize({border.at, border.window.end});
-  const double gain = problem.cost(border.window) - model.cost(before) - model.cost(after);
-  const double time = problem.series().time(border.at);
+  const auto before = problem.summarize({window.begin, at}), after = problem.summarize({at, window.end});
+  const double gain = problem.cost(window) - model.cost(before) - model.cost(after);
+  const double time = problem.series().time(at);
   const auto jump = [&](Index col) {
     return model.trend(after, col).at(time) - model.trend(before, col).at(time);
   };
   const auto turn = [&](Index col) { return model.trend(after, col).slope - model.trend(before, col).slope; };
-  const Span places = plausible_cuts(search.oracle(), border.window, border.at, search.unit(), confidence);
-  return {.border = usable.row(border.at),
+  const Index clearest = attribution.channels.empty() ? 0 : attribution.channels[0];
+  const Trend earlier = model.trend(before, clearest), later = model.trend(after, clearest);
+  WhatChanged what = attribution.what;
+  if (attribution.kind == ChangeKind::level) what = {Measure::level, earlier.at(time), later.at(time)};
+  if (attribution.kind == ChangeKind::trend) what = {Measure::slope, earlier.slope, later.slope};
+  const bool of_levels = claim.witness == Witness::levels;
+  const Span places =
+      of_levels ? plausible_cuts(search.oracle(), window, at, search.unit(), confidence) : claim.places;
+  return {.border = usable.row(at),
           .location = location_of(places, usable),
-          .gain = gain * cost_unit(search),
-          .strength = border.strength,
+          .gain = (of_levels ? gain : std::max(gain, 0.0)) * cost_unit(search),
+          .strength = claim.strength,
           .jump = per_channel<Reported>(channels, jump),
           .slope_change = per_channel<Reported>(channels, turn),
-          .channels = changed_channels(model, before, after, search.unit(), border.strength >= 1)};
+          .channels = attribution.channels,
+          .kind = attribution.kind,
+          .what = what};
 }
 
 template <int Reported, int Channels>
-std::vector<Evidence<Reported>> evidence_of(const TrendSearch<Channels>& search,
-                                            const BorderJudge<Channels>& judge, const UsableRows& usable,
-                                            double confidence) {
+std::vector<Evidence<Reported>> evidence_of(const TrendSearch<Channels>& search, const Verdict& verdict,
+                                            const UsableRows& usable, double confidence) {
   std::vector<Evidence<Reported>> all;
-  for (Index i = 0; i < std::ssize(search.cuts()); ++i)
-    all.push_back(evidence_for<Reported>(search, judge.judge(search.cuts(), i), usable, confidence));
+  for (Index i = 0; i < std::ssize(verdict.borders); ++i) {
+    const Span window = span_around(search.cuts(), i, usable.size());
+    all.push_back(evidence_for<Reported>(search, verdict.borders[i], window, usable, confidence));
+  }
   return all;
 }
 
@@ -95,13 +108,18 @@ std::vector<Noise> noise_of(const RawChannels& columns, const Decomposition<Chan
 
 template <int Reported, int Channels>
 Changes<Reported> changes_of(const RawChannels& columns, const Decomposition<Channels>& parts,
-                             Review<Channels>& review, double confidence, bool has_penalty) {
+                             const Review<Channels>& review, const Verdict& verdict,
+                             const std::optional<Shapes>& shapes, const SegmentOptions& options,
+                             std::optional<double> penalty) {
   const auto& search = parts.search;
   const auto& problem = search.problem();
-  auto evidence = evidence_of<Reported>(search, review.judge(), columns.usable, confidence);
+  auto evidence = evidence_of<Reported>(search, verdict, columns.usable, options.confidence);
   std::optional<Evidence<Reported>> runner_up;
-  if (const auto next = review.judge().runner_up(search.cuts()))
-    runner_up = evidence_for<Reported>(search, *next, columns.usable, confidence);
+  if (const auto& next = verdict.runner_up) {
+    const Index piece = std::ranges::upper_bound(search.cuts(), next->claim.at) - search.cuts().begin();
+    const Span window = span_between(search.cuts(), piece, problem.size());
+    runner_up = evidence_for<Reported>(search, *next, window, columns.usable, options.confidence);
+  }
 
   const auto summarize = [&](Span span) { return problem.summarize(span); };
   const auto squares = [&](const auto& summary) {
@@ -115,18 +133,24 @@ Changes<Reported> changes_of(const RawChannels& columns, const Decomposition<Cha
 
   std::vector<std::vector<Departure>> departures;
   for (Index col = 0; col < columns.cols(); ++col) {
-    std::vector<Departure>& all = departures.emplace_back(departures_from_fits(search, col));
+    std::vector<Departure>& all =
+        departures.emplace_back(departures_from_fits(search, col, !verdict.is_of_levels()));
     for (const Departure& brief : review.departures(col)) {
       const auto is_cut = [&](Index row) { return std::ranges::binary_search(search.cuts(), row); };
       if (!is_cut(brief.rows.begin) || !is_cut(brief.rows.end)) all.push_back(brief);
     }
   }
-  const auto penalty = has_penalty ? std::optional(search.penalty() * cost_unit(search)) : std::nullopt;
+  std::vector<Noise> noise = noise_of(columns, parts);
+  std::vector<double> floors;
+  for (const CleanChannel& channel : parts.prepared.channels) floors.push_back(channel.floor);
+  StateSpace space = fit_space(pieces, evidence, noise, floors);
+  if (const auto changed = verdict.pattern_borders(); !changed.empty())
+    add_patterns(space, *shapes, search.cuts(), problem.size(), changed, options.seed);
   Segmentation result(std::move(pieces), penalty);
   NearMisses near_misses{excursions_of(departures, columns.usable)};
   if (runner_up) near_misses.runner_up = {runner_up->border, runner_up->gain, runner_up->strength};
   result.annotate(std::move(near_misses));
-  return {std::move(result), std::move(evidence), std::move(runner_up), noise_of(columns, parts)};
+  return {std::move(result), std::move(evidence), std::move(runner_up), std::move(noise), std::move(space)};
 }
 
 }  // namespace tseg::detail

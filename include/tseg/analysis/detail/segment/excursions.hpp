@@ -10,14 +10,20 @@
 namespace tseg::detail {
 
 /// The rows of one channel that no fit describes: those that were set aside, and those so far from their fit
-/// that each alone would pay for two borders.
+/// that each alone would pay for two borders. Where the noise changes, a segment that is louder than usual is
+/// judged by its own.
 template <int Channels>
-std::vector<Departure> departures_from_fits(const TrendSearch<Channels>& search, Index col) {
+std::vector<Departure> departures_from_fits(const TrendSearch<Channels>& search, Index col,
+                                            bool noise_changes) {
   const Cleaned& series = search.problem().series();
   const CleanChannel& channel = series.channels[col];
-  const double far = std::sqrt(2 * search.one_channel_bound() * search.noise(col).loud_variance);
   std::vector<Departure> found;
   for_each_trend(search.problem(), search.cuts(), col, [&](Span rows, const Trend& trend) {
+    double own = 0;
+    for (Index row = rows.begin; row < rows.end && noise_changes; ++row)
+      own += std::pow(series.residual(row, col, trend), 2) / static_cast<double>(length(rows));
+    const double far =
+        std::sqrt(2 * search.one_channel_bound() * std::max(own, search.noise(col).loud_variance));
     for (Index row = rows.begin; row < rows.end; ++row) {
       const double residual = series.residual(row, col, trend);
       if (std::abs(residual) <= far || !channel.has(row)) continue;

@@ -19,12 +19,7 @@ struct RawChannels {
   template <Series S>
   explicit RawChannels(const S& series) : usable({0, series.rows()}) {
     if (!check_series(series)) {
-      usable = UsableRows({0, series.rows()}, [&](Index row) {
-        for (Index col = 0; col < series.cols(); ++col) {
-          if (!std::isnan(series(row, col))) return true;
-        }
-        return false;
-      });
+      usable = UsableRows({0, series.rows()}, [&](Index row) { return has_value(series, row); });
       require(usable.size() > 0, "none of the ", series.rows(), " rows can be used: every value is missing");
     }
     for (Index col = 0; col < series.cols(); ++col) {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
-#include <tuple>
 #include <utility>
 #include <vector>
 
 #include <tseg/analysis/detail/segment/border_judge.hpp>
+#include <tseg/analysis/detail/segment/spread_placement.hpp>
 
 namespace tseg::detail {
 
@@ -125,23 +125,12 @@ class Review {
     const Index col = changed_channels(model(), left_side, right_side, search_.unit(), true)[0];
     const CleanChannel& channel = series().channels[col];
     const Trend before = model().trend(left_side, col), after = model().trend(right_side, col);
-    const auto square = [&](Index row, const Trend& trend) {
-      return channel.has(row) ? std::pow(series().residual(row, col, trend), 2) : 0;
+    const auto residuals = [&](const Trend& trend) {
+      return [&](Index row) { return channel.has(row) ? series().residual(row, col, trend) : std::nan(""); };
     };
-    const auto variance = [&](Span rows, const Trend& trend) {
-      double squares = 0;
-      for (Index row = rows.begin; row < rows.end; ++row) squares += square(row, trend);
-      return std::max(squares / static_cast<double>(length(rows)), channel.floor);
-    };
-    const double left = variance(left_rows, before), right = variance(right_rows, after);
-    if (std::max(left, right) < tuned.spread_ratio * std::min(left, right)) return at;
-    const double log_ratio = std::log(left / right);
-    Index best = at;
-    double deviance = 0, least = infinity;
-    for (Index row = window.begin + min_size_ - 1; row < window.end - min_size_; ++row) {
-      deviance += channel.has(row) ? square(row, before) / left - square(row, after) / right + log_ratio : 0;
-      if (deviance < least) std::tie(best, least) = std::pair(row + 1, deviance);
-    }
+    const Span legal{window.begin + min_size_, window.end - min_size_ + 1};
+    const Index best =
+        likeliest_by_spread(window, at, legal, channel.floor, residuals(before), residuals(after));
     return best == at || judge_.judge(window, best).strength >= 1 ? best : at;
   }
 

@@ -45,6 +45,7 @@ class TrendSearch {
         climb({oracle_, least_size, 0, tuned.clear_gain, merge, chance_gain}, std::move(first), progress);
     cuts_ = rungs_.back().cuts;
     adopt(rungs_.back().penalty);
+    if (problem_.series().cols() > 1 && !cuts_.empty()) prefer_lines();
   }
 
   /// Takes the cuts as given, and learns the noise from them.
@@ -70,15 +71,18 @@ class TrendSearch {
     cuts_ = std::move(found).value();
   }
 
-  /// Ends with these cuts. The tip of a V lies on both lines, and goes to the later one whatever the
-  /// rounding.
-  void keep(Cuts cuts, Index min_size) {
-    cuts_ = std::move(cuts);
-    for (Index i = 0; i < std::ssize(cuts_); ++i) {
-      const Span window = span_around(cuts_, i, problem_.size());
-      if (cuts_[i] - window.begin > min_size && fits_both_sides(window, cuts_[i] - 1)) --cuts_[i];
+  /// The tip of a V lies on both lines, and goes to the later one whatever the rounding.
+  Cuts with_tips(Cuts cuts, Index min_size) const {
+    for (Index i = 0; i < std::ssize(cuts); ++i) {
+      const Span window = span_around(cuts, i, problem_.size());
+      if (cuts[i] - window.begin > min_size && fits_both_sides(window, cuts[i] - 1)) --cuts[i];
     }
+    return cuts;
   }
+
+  /// These change nothing that was learnt.
+  void keep(Cuts cuts) { cuts_ = std::move(cuts); }
+  void judge_by(double penalty) { penalty_ = penalty; }
 
   const TrendProblem<Channels>& problem() const { return problem_; }
   const Oracle& oracle() const { return oracle_; }
@@ -95,6 +99,19 @@ class TrendSearch {
   double abrupt_bound() const { return chance_.abrupt_bound() * penalty_ / (unit_ * chance_.bound()); }
 
  private:
+  /// A trend in several channels pays for a slope in each, so merging can stop at a staircase that one line
+  /// would beat. Splitting from the top does not.
+  void prefer_lines() {
+    const auto total = [&](const Cuts& cuts) {
+      double sum = penalty_ * static_cast<double>(cuts.size());
+      for (Index i = 0; i <= std::ssize(cuts); ++i)
+        sum += problem_.cost(span_between(cuts, i, problem_.size()));
+      return sum;
+    };
+    Cuts rival = improve(oracle_, {.penalty = penalty_, .min_size = least_size}, {}, {}, {}).value();
+    if (total(rival) < total(cuts_)) cuts_ = rungs_.back().cuts = std::move(rival);
+  }
+
   /// Whether a row that has a value fits as well before a border as after it.
   bool fits_both_sides(Span window, Index row) const {
     constexpr double rounding = 1e-6;

@@ -39,7 +39,12 @@ struct Ladder {
 /// Returns every rung from the first to that one.
 TSEG_INLINE std::vector<Rung> climb(const Ladder& ladder, Rung first, const Progress& progress);
 
-/// The same for any model, from its costs alone. Gains below `least` are rounding.
+/// The last rung of a climb for any model, with chance measured from its costs alone. The bound holds for so
+/// many series at once.
+TSEG_INLINE Rung climb_by_costs(const Oracle& oracle, const MergeCheapest& merge, Index min_size, Rung first,
+                                Index series, const Progress& progress);
+
+/// The penalty of such a climb from the usual blocks. Gains below `least` are rounding.
 TSEG_INLINE double automatic_penalty(const Oracle& oracle, const MergeCheapest& merge, Index min_size,
                                      double least, const Progress& progress);
 

@@ -28,7 +28,7 @@ struct BorderGain {
 
 inline BorderGain border_at(const Oracle& oracle, const Cuts& cuts, Index i) {
   const Span left = span_between(cuts, i, oracle.size), right = span_between(cuts, i + 1, oracle.size);
-  const double gain = oracle.cost({left.begin, right.end}) - oracle.cost(left) - oracle.cost(right);
+  const double gain = cut_gain(oracle, {left.begin, right.end}, cuts[i]);
   return {std::isnan(gain) ? infinity : gain, length(left), length(right)};
 }
 
@@ -139,8 +139,8 @@ inline double first_penalty(const Oracle& oracle, const Cuts& cuts) {
   return std::min(6 * quantile(gains, 0.5), quantile(gains, 0.9));
 }
 
-TSEG_INLINE double automatic_penalty(const Oracle& oracle, const MergeCheapest& merge, Index min_size,
-                                     double least, const Progress& progress) {
+TSEG_INLINE Rung climb_by_costs(const Oracle& oracle, const MergeCheapest& merge, Index min_size, Rung first,
+                                Index series, const Progress& progress) {
   const auto chance_gain = [&](const Cuts& cuts, double side) {
     const Chance chance =
         chance_within(oracle.halving_gain, cuts, oracle.size, min_size, oracle.parameters, side);
@@ -148,14 +148,18 @@ TSEG_INLINE double automatic_penalty(const Oracle& oracle, const MergeCheapest& 
     const double rank = std::clamp(static_cast<double>(cuts.size()), 1.0, chance.memory);
     // A model may have no price on short segments, as `segment` has, so the bound is one e-fold stricter.
     const double x = 1 + std::max(0.0, log_places(oracle.size, chance.memory) - std::log(rank));
-    return chance.scale * chi_square_bound(chance.freedom, x);
+    return chance.scale * chi_square_bound(chance.freedom, x + std::log(static_cast<double>(series)));
   };
   constexpr double clear_gain = 3;  // under a median or a likelihood, gains grow more slowly than squares
+  return climb({oracle, min_size, min_size + 1, clear_gain, merge, chance_gain}, std::move(first), progress)
+      .back();
+}
+
+TSEG_INLINE double automatic_penalty(const Oracle& oracle, const MergeCheapest& merge, Index min_size,
+                                     double least, const Progress& progress) {
   Cuts blocks = default_blocks(oracle, {.min_size = min_size});
   const double lowest = std::max(least, first_penalty(oracle, blocks));
-  const Rung last = climb({oracle, min_size, min_size + 1, clear_gain, merge, chance_gain},
-                          {lowest, std::move(blocks)}, progress)
-                        .back();
+  const Rung last = climb_by_costs(oracle, merge, min_size, {lowest, std::move(blocks)}, 1, progress);
   // Without noise any small penalty agrees; one that rounding cannot disturb is better.
   constexpr double safe_share = 1e-6;
   return std::max(last.penalty, safe_share * Survey(oracle, last.cuts, 0).least_gain);

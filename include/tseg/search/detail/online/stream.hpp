@@ -22,6 +22,8 @@ namespace tseg::detail {
 /// - `release(rows, emit)` returns the oldest row that it still needs.
 template <template <class, class> class Engine, class M, class Rule, int Channels>
 class Stream {
+  static_assert(warm_up_of<M>() != whole_series,
+                "tseg: this model needs the whole series; use bottom_up, top_down or optimal");
   using Rows = typename RecentRows<Channels>::Rows;
 
   template <class B>
