@@ -141,6 +141,7 @@ TEST_CASE("stop rules act on every kind") {
   CHECK(segment(y, Penalty{*all.penalty()}).borders() == all.borders());
   CHECK(segment(y, Penalty{1e6 * *all.penalty()}).borders().empty());
   for (const Index count : {1, 2, 3, 6, 40}) CHECK(segment(y, Count{count}).size() == count);
+  CHECK(std::ranges::includes(segment(y, Count{6}).borders(), all.borders()));
   CHECK(std::ranges::includes(all.borders(), segment(y, Count{3}).borders()));
   for (const auto& piece : segment(y, MinSize{450})) CHECK(piece.samples >= 450);
   CHECK(std::ranges::count(kinds_of(segment(y, {.min_change = 5})), ChangeKind::level) == 0);

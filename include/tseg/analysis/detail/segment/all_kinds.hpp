@@ -11,9 +11,9 @@
 #include <tseg/analysis/detail/segment/contest.hpp>
 #include <tseg/analysis/detail/segment/level_claims.hpp>
 #include <tseg/analysis/detail/segment/patterns/views.hpp>
+#include <tseg/analysis/detail/segment/ruling.hpp>
 #include <tseg/analysis/detail/segment/spread_claims.hpp>
 #include <tseg/analysis/detail/segment/spread_placement.hpp>
-#include <tseg/analysis/detail/segment/verdict.hpp>
 
 namespace tseg::detail {
 
@@ -68,8 +68,8 @@ class AllKinds {
   const std::optional<Shapes>& shapes() const { return shapes_; }
 
   /// `cuts` are those between levels and lines at this sensitivity.
-  Verdict verdict(BorderJudge<Channels>& judge, const Cuts& cuts, double sensitivity, Index min_size,
-                  const Progress& progress) const {
+  Ruling ruling(BorderJudge<Channels>& judge, const Cuts& cuts, double sensitivity, Index min_size,
+                const Progress& progress) const {
     constexpr double patterns_share = 0.8;
     const ClaimRequest request{sensitivity, options_.confidence, options_.seed};
     Regimes regimes;
@@ -88,7 +88,7 @@ class AllKinds {
           handicap);
     contest.enter(std::move(regimes.claims));
 
-    Verdict verdict;
+    Ruling ruling;
     for (const Claim& claim : contest.borders()) {
       const Span window = contest.window_around(claim.at);
       auto border = if_wanted(judge, claim, window);
@@ -99,13 +99,13 @@ class AllKinds {
           border = if_wanted(judge, moved, window);
         }
       }
-      if (border) verdict.borders.push_back(std::move(*border));
+      if (border) ruling.borders.push_back(std::move(*border));
     }
     for (const Claim& claim : contest.near_misses()) {
-      verdict.runner_up = if_wanted(judge, claim, contest.window_around(claim.at));
-      if (verdict.runner_up) break;
+      ruling.runner_up = if_wanted(judge, claim, contest.window_around(claim.at));
+      if (ruling.runner_up) break;
     }
-    return verdict;
+    return ruling;
   }
 
  private:
@@ -160,7 +160,7 @@ class AllKinds {
   }
 
   /// Windows blur a change of pattern. If the spread changes with it, that shows the row.
-  Claim placed_by_spread(const Border& border, Span window, Index min_size) const {
+  Claim placed_by_spread(const NamedClaim& border, Span window, Index min_size) const {
     constexpr Index blocks_away = 3;
     Claim claim = border.claim;
     const Index col = border.attribution.channels[0], room = std::max(min_size, claim.resolution);
@@ -180,14 +180,15 @@ class AllKinds {
   }
 
   /// The claim with what changed there, unless that is of a kind or size that was not asked for.
-  std::optional<Border> if_wanted(const BorderJudge<Channels>& judge, const Claim& claim, Span window) const {
+  std::optional<NamedClaim> if_wanted(const BorderJudge<Channels>& judge, const Claim& claim,
+                                      Span window) const {
     if (claim.witness == Witness::levels) {
-      Border border = level_border(judge, {window, claim.at, claim.strength});
+      NamedClaim border = level_border(judge, {window, claim.at, claim.strength});
       if (!wants(border.attribution.kind))
         border.attribution.kind = wants(ChangeKind::level) ? ChangeKind::level : ChangeKind::trend;
       return border;
     }
-    Border border{claim, BorderComparison(remainders_, window, claim).attribution(options_.kinds)};
+    NamedClaim border{claim, BorderComparison(remainders_, window, claim).attribution(options_.kinds)};
     const ChangeKind kind = border.attribution.kind;
     if (!wants(kind) || (moves_the_fit(kind) && judge.size_over_least(window, claim.at) < 1)) return {};
     return border;

@@ -41,7 +41,7 @@ std::vector<Evidence<Reported>> evidence_at(const RawChannels& columns, const Cu
   const SegmentOptions options{.confidence = confidence};
   const auto describe = [&](const auto& parts) {
     const BorderJudge judge(parts.search, options, 1);
-    return evidence_of<Reported>(parts.search, level_verdict(judge, cuts), columns.usable, confidence);
+    return evidence_of<Reported>(parts.search, level_ruling(judge, cuts), columns.usable, confidence);
   };
   return with_decomposition<Reported>(columns, cuts, options, describe);
 }

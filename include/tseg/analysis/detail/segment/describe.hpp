@@ -9,8 +9,8 @@
 #include <tseg/analysis/detail/segment/decomposition.hpp>
 #include <tseg/analysis/detail/segment/excursions.hpp>
 #include <tseg/analysis/detail/segment/review.hpp>
+#include <tseg/analysis/detail/segment/ruling.hpp>
 #include <tseg/analysis/detail/segment/states.hpp>
-#include <tseg/analysis/detail/segment/verdict.hpp>
 #include <tseg/core/detail/pieces.hpp>
 
 // From a finished search to pieces and their evidence.
@@ -23,7 +23,7 @@ double cost_unit(const TrendSearch<Channels>& search) {
 }
 
 template <int Reported, int Channels>
-Evidence<Reported> evidence_for(const TrendSearch<Channels>& search, const Border& border, Span window,
+Evidence<Reported> evidence_for(const TrendSearch<Channels>& search, const NamedClaim& border, Span window,
                                 const UsableRows& usable, double confidence) {
   const auto& [claim, attribution] = border;
   const Index at = claim.at;
@@ -57,12 +57,12 @@ Evidence<Reported> evidence_for(const TrendSearch<Channels>& search, const Borde
 }
 
 template <int Reported, int Channels>
-std::vector<Evidence<Reported>> evidence_of(const TrendSearch<Channels>& search, const Verdict& verdict,
+std::vector<Evidence<Reported>> evidence_of(const TrendSearch<Channels>& search, const Ruling& ruling,
                                             const UsableRows& usable, double confidence) {
   std::vector<Evidence<Reported>> all;
-  for (Index i = 0; i < std::ssize(verdict.borders); ++i) {
+  for (Index i = 0; i < std::ssize(ruling.borders); ++i) {
     const Span window = span_around(search.cuts(), i, usable.size());
-    all.push_back(evidence_for<Reported>(search, verdict.borders[i], window, usable, confidence));
+    all.push_back(evidence_for<Reported>(search, ruling.borders[i], window, usable, confidence));
   }
   return all;
 }
@@ -108,14 +108,14 @@ std::vector<Noise> noise_of(const RawChannels& columns, const Decomposition<Chan
 
 template <int Reported, int Channels>
 Changes<Reported> changes_of(const RawChannels& columns, const Decomposition<Channels>& parts,
-                             const Review<Channels>& review, const Verdict& verdict,
+                             const Review<Channels>& review, const Ruling& ruling,
                              const std::optional<Shapes>& shapes, const SegmentOptions& options,
                              std::optional<double> penalty) {
   const auto& search = parts.search;
   const auto& problem = search.problem();
-  auto evidence = evidence_of<Reported>(search, verdict, columns.usable, options.confidence);
+  auto evidence = evidence_of<Reported>(search, ruling, columns.usable, options.confidence);
   std::optional<Evidence<Reported>> runner_up;
-  if (const auto& next = verdict.runner_up) {
+  if (const auto& next = ruling.runner_up) {
     const Index piece = std::ranges::upper_bound(search.cuts(), next->claim.at) - search.cuts().begin();
     const Span window = span_between(search.cuts(), piece, problem.size());
     runner_up = evidence_for<Reported>(search, *next, window, columns.usable, options.confidence);
@@ -134,7 +134,7 @@ Changes<Reported> changes_of(const RawChannels& columns, const Decomposition<Cha
   std::vector<std::vector<Departure>> departures;
   for (Index col = 0; col < columns.cols(); ++col) {
     std::vector<Departure>& all =
-        departures.emplace_back(departures_from_fits(search, col, !verdict.is_of_levels()));
+        departures.emplace_back(departures_from_fits(search, col, !ruling.is_of_levels()));
     for (const Departure& brief : review.departures(col)) {
       const auto is_cut = [&](Index row) { return std::ranges::binary_search(search.cuts(), row); };
       if (!is_cut(brief.rows.begin) || !is_cut(brief.rows.end)) all.push_back(brief);
@@ -144,7 +144,7 @@ Changes<Reported> changes_of(const RawChannels& columns, const Decomposition<Cha
   std::vector<double> floors;
   for (const CleanChannel& channel : parts.prepared.channels) floors.push_back(channel.floor);
   StateSpace space = fit_space(pieces, evidence, noise, floors);
-  if (const auto changed = verdict.pattern_borders(); !changed.empty())
+  if (const auto changed = ruling.pattern_borders(); !changed.empty())
     add_patterns(space, *shapes, search.cuts(), problem.size(), changed, options.seed);
   Segmentation result(std::move(pieces), penalty);
   NearMisses near_misses{excursions_of(departures, columns.usable)};

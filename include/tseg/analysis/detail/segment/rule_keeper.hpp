@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include <tseg/analysis/detail/segment/all_kinds.hpp>
 #include <tseg/analysis/detail/segment/describe.hpp>
@@ -41,21 +42,21 @@ class RuleKeeper {
 
   template <int Reported>
   Changes<Reported> changes(const Progress& progress) {
-    Verdict verdict = verdict_at(limits_.penalty.value_or(usual_penalty_), progress);
-    if (limits_.count) meet_count(verdict, stage(progress, 1, 1));
+    Ruling ruling = ruling_at(limits_.penalty.value_or(usual_penalty_), progress);
+    if (limits_.count) meet_count(ruling, stage(progress, 1, 1));
     const auto penalty = exact_count_ ? std::nullopt : std::optional(*limits_.penalty * cost_unit(search_));
-    const Cuts cuts = verdict.cuts();
+    const Cuts cuts = ruling.cuts();
     // Borders that only traced a rhythm have left too little noise.
     if (!std::ranges::includes(cuts, search_.cuts()) && kinds_.shapes()) search_.take(cuts);
     search_.keep(cuts);
-    return changes_of<Reported>(columns_, parts_, *review_, verdict, kinds_.shapes(), options_, penalty);
+    return changes_of<Reported>(columns_, parts_, *review_, ruling, kinds_.shapes(), options_, penalty);
   }
 
  private:
   Index min_size() const { return *limits_.min_size; }
 
   /// A penalty other than the usual one acts on every kind as a sensitivity does.
-  Verdict verdict_at(double penalty, const Progress& progress) {
+  Ruling ruling_at(double penalty, const Progress& progress) {
     const bool is_usual = std::abs(penalty / usual_penalty_ - 1) <= 1e-9;
     if (!is_usual || min_size() > search_.least_size)
       search_.meet({.penalty = penalty, .min_size = min_size()}, stage(progress, 0, 0));
@@ -63,31 +64,31 @@ class RuleKeeper {
     search_.keep(search_.with_tips(review_->settled(search_.cuts()), min_size()));
     constexpr double keenest = 1e9;
     const double sensitivity = is_usual ? 1 : std::clamp(usual_penalty_ / penalty, 1 / keenest, keenest);
-    return kinds_.verdict(review_->judge(), search_.cuts(), sensitivity, min_size(), progress);
+    return kinds_.ruling(review_->judge(), search_.cuts(), sensitivity, min_size(), progress);
   }
 
-  /// The strongest borders, at a higher sensitivity if there are too few. If those are all of level and
-  /// trend, or still too few, the search for levels and lines takes the count, since it can also move them.
-  void meet_count(Verdict& verdict, const Progress& progress) {
+  /// The strongest borders, with those of a higher sensitivity if there are too few. If those are all of
+  /// level and trend, or still too few, the search for levels and lines takes the count, since it can also
+  /// move them.
+  void meet_count(Ruling& ruling, const Progress& progress) {
     constexpr double keener = 3, keenest = 27;
     const Index wanted = *limits_.count - 1;
-    const auto too_few = [&] { return exact_count_ && std::ssize(verdict.borders) < wanted; };
-    if (!too_few() && std::ssize(verdict.borders) <= wanted) return;
+    const auto too_few = [&] { return exact_count_ && std::ssize(ruling.borders) < wanted; };
+    if (!too_few() && std::ssize(ruling.borders) <= wanted) return;
+    Review<Channels> usual_review = *review_;
     for (double sensitivity = keener; sensitivity <= keenest && too_few() && kinds_.shapes();
-         sensitivity *= keener) {
-      verdict = verdict_at(usual_penalty_ / sensitivity, progress);
-      for (Border& border : verdict.borders) border.claim.strength /= sensitivity;
-      if (verdict.runner_up) verdict.runner_up->claim.strength /= sensitivity;
-    }
-    verdict.keep_strongest(wanted);
-    if (!too_few() && (wanted == 0 || !verdict.is_of_levels())) return;
+         sensitivity *= keener)
+      ruling.add_new(ruling_at(usual_penalty_ / sensitivity, progress), sensitivity, min_size());
+    review_.emplace(std::move(usual_review));
+    ruling.keep_strongest(wanted);
+    if (!too_few() && (wanted == 0 || !ruling.is_of_levels())) return;
     search_.meet({.count = limits_.count, .min_size = min_size()}, progress);
     search_.keep(search_.with_tips(search_.cuts(), min_size()));
     search_.judge_by(limits_.penalty.value_or(usual_penalty_));
     review_.emplace(search_, options_, min_size());
-    verdict = level_verdict(review_->judge(), search_.cuts());
+    ruling = level_ruling(review_->judge(), search_.cuts());
     if (const auto next = review_->judge().runner_up(search_.cuts()))
-      verdict.runner_up = level_border(review_->judge(), *next);
+      ruling.runner_up = level_border(review_->judge(), *next);
   }
 
   const RawChannels& columns_;
