@@ -7,9 +7,9 @@
 
 namespace tseg {
 
-/// Cuts a series into levels and lines, with no settings; one piece means no change. It ignores each
-/// channel's unit and offset, and allows for spikes, missing values, seasons, and noise that is correlated,
-/// rounded or louder in places. O(n log n). docs/default.md has the method.
+/// Cuts a series where its level, trend, spread or pattern changes, with no settings; one piece means no
+/// change. It ignores each channel's unit and offset, and allows for spikes, missing values, seasons, and
+/// noise that is correlated or rounded. O(n log n). docs/default.md and docs/patterns.md have the method.
 ///
 /// The rule may hold a `Count`, a `Penalty` in the unit of the result's own, and a `MinSize`.
 template <SeriesInput Input, FixedRule Rule>
