@@ -2,7 +2,7 @@ tseg_require(Catch2)
 set(TSEG_TEST_FILTER "" CACHE STRING "Which tests ctest runs, as Catch2 selects them")
 
 # One program for each folder. Those of cli/ run the tseg program.
-foreach(area core model search analysis fuzzy events scenario io cli)
+foreach(area core model search monitor analysis fuzzy events scenario io cli)
   file(GLOB sources CONFIGURE_DEPENDS ${area}/*.cpp)
   if(NOT sources OR (area STREQUAL "cli" AND NOT TARGET tseg_program))
     continue()

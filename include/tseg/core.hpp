@@ -1,6 +1,7 @@
 #pragma once
 
 // Series, results, the concepts of models and fits, errors and threads.
+#include <tseg/core/change_kind.hpp>
 #include <tseg/core/error.hpp>
 #include <tseg/core/execution.hpp>
 #include <tseg/core/fit.hpp>

@@ -1,4 +1,5 @@
 #pragma once
 
-// Control charts.
+// Alarms on live data, and control charts.
 #include <tseg/monitor/control_charts.hpp>
+#include <tseg/monitor/detector.hpp>

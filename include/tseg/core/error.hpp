@@ -12,7 +12,7 @@ namespace tseg {
 
 /// A place in a series, counted from 0.
 struct Place {
-  Index row = 0;
+  LongIndex row = 0;
   std::optional<Index> column;
 };
 

@@ -15,13 +15,13 @@
 namespace tseg {
 
 /// One segment of a result: the caller's rows `[begin, end)` and the model fitted to them.
-template <class Fit>
+template <class Fit, class Row = Index>
 struct Piece {
-  Index begin = 0;
-  Index end = 0;
+  Row begin = 0;
+  Row end = 0;
   double begin_time = 0;
   double end_time = 0;  ///< The next piece's `begin_time`; for the last, `end_time_of` the series.
-  Index samples = 0;    ///< The rows that carry weight.
+  Row samples = 0;      ///< The rows that carry weight.
   double cost = 0;
   double gain = 0;  ///< The cost that the border at `begin` saves; 0 for the first piece.
   Fit fit;

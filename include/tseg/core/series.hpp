@@ -98,21 +98,12 @@ class View {
   Index rows() const { return rows_; }
   Index cols() const { return Channels == 1 ? 1 : cols_; }
   double operator()(Index row, Index col) const {
-    return static_cast<double>(data_[origin_ + row * row_stride_ + col * col_stride_]);
-  }
-
-  /// The same numbers as the last rows of a longer series, whose first `earlier` rows must not be read.
-  View after(Index earlier) const {
-    View longer = *this;
-    longer.rows_ += earlier;
-    longer.origin_ -= earlier * row_stride_;
-    return longer;
+    return static_cast<double>(data_[row * row_stride_ + col * col_stride_]);
   }
 
  private:
   const Scalar* data_;
   Index rows_, cols_, row_stride_, col_stride_;
-  Index origin_ = 0;
 };
 
 namespace detail {

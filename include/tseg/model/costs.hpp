@@ -45,8 +45,7 @@ using Residuals = BasicResiduals<double>;
 /// A cost of `Mean`, `Linear`, `Regression` and `Arx`. It may make a model's claims, such as
 /// `splitting_never_hurts`, and two more:
 /// - `fits_covariance`: each channel is regressed on the earlier ones too, so the product of their squares is
-/// a
-///   determinant; segments are long enough for that, and `floor` is known;
+///   a determinant; segments are long enough for that, and `floor` is known;
 /// - `takes_lanes`: it can also be called with `BasicResiduals<Lanes>`, which speeds up the exact search.
 template <class Cost>
 concept ResidualCost = std::copyable<Cost> && requires(const Cost& cost, const Residuals& residuals) {
@@ -69,6 +68,7 @@ struct SquaredError {
 /// det(S / n). It also sees changes of variance and correlation, and does not depend on the channels' units.
 struct Likelihood {
   static constexpr bool splitting_never_hurts = true, cost_always_finite = true;
+  static constexpr bool cost_is_deviance = true, cost_is_unit_free = true;
   static constexpr bool fits_covariance = true, takes_lanes = true;
 
   // The floor is added, not clamped to: the cost is then still the minimum of a sum over rows, so that

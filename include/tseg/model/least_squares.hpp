@@ -23,7 +23,7 @@ inline constexpr bool takes_lanes = requires { requires Cost::takes_lanes; };
 
 /// How many rows of a stream the model must see before it can bind.
 template <class Cost>
-inline constexpr Index least_squares_warm_up = fits_covariance<Cost> ? 256 : 1;
+inline constexpr Index least_squares_warm_up = fits_covariance<Cost> ? 64 : 1;
 
 /// The regression of targets on regressors in each segment, which `Mean`, `Linear` and their kin bind to.
 ///
@@ -50,7 +50,10 @@ class LeastSquares : public Design {
   static constexpr bool splitting_never_hurts = detail::splitting_never_hurts<Cost>;
   static constexpr bool cost_never_negative = detail::cost_never_negative<Cost>;
   static constexpr bool cost_always_finite = detail::cost_always_finite<Cost>;
+  static constexpr bool cost_is_deviance = detail::cost_is_deviance<Cost>;
+  static constexpr bool cost_is_unit_free = detail::cost_is_unit_free<Cost>;
 
+  static constexpr bool sums_squares = std::same_as<Cost, SquaredError>;
   static constexpr bool uses_weights = true;
 
   using Summary = Moments<Scatter<double>>;
@@ -86,6 +89,18 @@ class LeastSquares : public Design {
     moments.add(point(series, row), weight_of(series, row));
   }
 
+  void overwrite(Summary& moments, const Series auto& series, Index row) const {
+    moments.reset(point(series, row), weight_of(series, row));
+  }
+
+  /// The cost of one channel, as if there were no others.
+  double channel_cost(const Summary& moments, Index channel) const
+    requires requires(const Design& design) { design.covariance(moments, channel, channel); }
+  {
+    const double squares = moments.weight() * this->covariance(moments, channel, channel);
+    return cost_(Residuals(moments.weight(), &squares, 1, with_covariance ? &floors_[channel] : nullptr));
+  }
+
   template <class Scalar>
   Scalar cost(const Moments<Scatter<Scalar>>& moments) const {
     if constexpr (requires(const Design& design) { design.has_constant(); }) {
@@ -115,6 +130,7 @@ class LeastSquares : public Design {
 /// compiled for; `Reported` is that of the input's type, and decides the fit's type.
 template <int Channels, int Reported>
 struct ChannelTargets {
+  static constexpr bool summaries_outlive_bind = true;
   static constexpr int static_targets = Channels;
   Index channels;
 

@@ -113,6 +113,10 @@ struct BoundColumns<M, Count> : Projection<M, Count> {
     this->first().add_row(summary, this->own(series), row);
   }
 
+  void overwrite(Summary& summary, const Series auto& series, Index row) const {
+    detail::overwrite(this->first(), summary, this->own(series), row);
+  }
+
   double cost(const Summary& summary) const { return this->first().cost(summary); }
   auto fit(const Summary& summary) const { return this->placed(detail::fit(this->first(), summary)); }
 };

@@ -23,7 +23,7 @@ template <int Channels, int Reported>
 struct Counts : LeastSquares<LevelDesign<Channels, Reported, void>, SquaredError> {
   using Base = LeastSquares<LevelDesign<Channels, Reported, void>, SquaredError>;
   using Base::Base;
-  static constexpr bool cost_never_negative = false;
+  static constexpr bool cost_never_negative = false, sums_squares = false, cost_is_deviance = true;
 
   Index parameters() const { return this->targets(); }
 
@@ -37,14 +37,17 @@ struct Counts : LeastSquares<LevelDesign<Channels, Reported, void>, SquaredError
   }
 
   template <class Scatter, class Scalar = typename Scatter::Scalar>
-  Scalar cost(const Moments<Scatter>& moments) const {
+  Scalar channel_cost(const Moments<Scatter>& moments, Index channel) const {
     using std::log;
-    Scalar sum = splat<Scalar>(0);
-    for (Index k = 0; k < this->targets(); ++k) {
-      const Scalar rate = positive_part(moments.mean(k));
-      sum += rate * (1 - log(rate + 1e-300));  // x log x tends to 0
-    }
-    return 2 * moments.weight() * sum;
+    const Scalar rate = positive_part(moments.mean(channel));
+    return 2 * moments.weight() * rate * (1 - log(rate + 1e-300));  // x log x tends to 0
+  }
+
+  template <class Scatter, class Scalar = typename Scatter::Scalar>
+  Scalar cost(const Moments<Scatter>& moments) const {
+    Scalar sum = channel_cost(moments, 0);
+    for (Index k = 1; k < this->targets(); ++k) sum += channel_cost(moments, k);
+    return sum;
   }
 
   PoissonFit<Reported> fit(const auto& moments) const { return {Base::fit(moments).mean}; }

@@ -32,6 +32,7 @@ namespace detail {
 
 /// The base of designs with one target, column 0, and a number of regressors that is known at run time.
 struct FirstColumnTarget {
+  static constexpr bool summaries_outlive_bind = true;
   static constexpr int static_regressors = Eigen::Dynamic;
   static constexpr int static_targets = 1;
   static constexpr Index targets() { return 1; }

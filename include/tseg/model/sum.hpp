@@ -60,6 +60,10 @@ struct MergeableSum<std::index_sequence<I...>, M...> : Adaptor<M...> {
     (std::get<I>(this->parts()).add_row(std::get<I>(summary.parts), series, row), ...);
   }
 
+  void overwrite(Summary& summary, const Series auto& series, Index row) const {
+    (detail::overwrite(std::get<I>(this->parts()), std::get<I>(summary.parts), series, row), ...);
+  }
+
   double cost(const Summary& summary) const {
     return (0.0 + ... + std::get<I>(this->parts()).cost(std::get<I>(summary.parts)));
   }

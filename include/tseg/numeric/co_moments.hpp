@@ -53,6 +53,10 @@ class CoMoments {
     return sum;
   }
 
+  void clear() {
+    for (Lanes& part : data_) part.setZero();
+  }
+
   /// Adds `weight · xx'`.
   [[gnu::noinline]] void add(double weight, const double* x) {
     for (Index group = 0; group < height_; ++group) {

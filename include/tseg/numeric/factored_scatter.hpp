@@ -40,6 +40,10 @@ class FactoredScatter {
   /// U(j, k), for a pivot j and k > j.
   const Scalar& factor(Index j, Index k) const { return data_[row_offset(j) + k]; }
 
+  void clear() {
+    for (Scalar& entry : data_) entry = detail::splat<Scalar>(0);
+  }
+
   /// Adds `weight · xx'`, and overwrites x.
   void add(const Scalar& weight, Scalar* x) {
     for (Index j = 0; j < pivots(); ++j) data_[size() + j] += weight * x[j] * x[j];

@@ -81,7 +81,7 @@ class Scratch {
   Scalar* data() { return Size == Eigen::Dynamic && large_ ? large_.get() : small_; }
 
  private:
-  static constexpr Index capacity = Size == Eigen::Dynamic ? 64 : Size;
+  static constexpr Index capacity = Size != Eigen::Dynamic ? Size : std::is_same_v<Scalar, double> ? 128 : 64;
   Scalar small_[capacity];
   std::unique_ptr<Scalar[]> large_;
 };

@@ -58,6 +58,16 @@ class Moments {
     return result;
   }
 
+  /// Forgets all points but this one.
+  void reset(const auto& point, double weight = 1) {
+    weight_ = detail::splat<Scalar>(weight);
+    scatter_.clear();
+    for (Index j = 0; j < size(); ++j) {
+      anchor_[j] = detail::splat<Scalar>(point(j));
+      offset_[j] = detail::splat<Scalar>(0);
+    }
+  }
+
   /// Adds a point with a positive weight.
   void add(const auto& point, double weight = 1) {
     absorb(weight, [&](Index j) { return deviation(j, static_cast<double>(point(j))); });

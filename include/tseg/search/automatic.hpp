@@ -30,7 +30,8 @@ double rounding_gain(const Problem& problem) {
     }
   }
   if constexpr (regresses_on_time<typename Problem::Model> && cost_never_negative<typename Problem::Model>) {
-    for (const Index position : {Index{0}, problem.size() - 1}) {
+    // In a stream, position 0 may stand for rows that are gone.
+    for (const Index position : {Index{1}, problem.size() - 1}) {
       for (Index col = 0; col < problem.series().cols(); ++col) {
         const double rounding = 4 * epsilon * problem.series()(problem.usable().row(position), col);
         least = std::max(least, rounding * rounding * size);

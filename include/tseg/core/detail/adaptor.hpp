@@ -18,6 +18,9 @@ class Adaptor {
   static constexpr bool cost_never_negative = (detail::cost_never_negative<Part> && ...);
   static constexpr bool cost_always_finite = (detail::cost_always_finite<Part> && ...);
   static constexpr bool uses_weights = (detail::uses_weights<Part> && ...);
+  static constexpr bool cost_is_deviance = (detail::cost_is_deviance<Part> && ...);
+  static constexpr bool cost_is_unit_free = (detail::cost_is_unit_free<Part> && ...);
+  static constexpr bool summaries_outlive_bind = (detail::summaries_outlive_bind<Part> && ...);
   static constexpr bool regresses_on_time = (detail::regresses_on_time<Part> || ...);
   static constexpr bool costly = (is_costly<Part> || ...);
 

@@ -11,15 +11,15 @@
 namespace tseg::detail {
 
 /// Makes the pieces of a result from the first to the last. Every search, batch or online, ends here.
-template <class Summary>
+template <class Summary, class Row = Index>
 class PieceBuilder {
  public:
   explicit PieceBuilder(double begin_time = 0) : begin_time_(begin_time) {}
 
   /// The piece that follows the last one. `cost(summary)` gives its cost, and the gain of its border.
   template <class Fit>
-  Piece<Fit> next(Index end, double end_time, Index samples, Summary summary, const auto& cost, Fit fit) {
-    Piece<Fit> piece{begin_, end, begin_time_, end_time, samples, cost(summary), 0, std::move(fit)};
+  Piece<Fit, Row> next(Row end, double end_time, Row samples, Summary summary, const auto& cost, Fit fit) {
+    Piece<Fit, Row> piece{begin_, end, begin_time_, end_time, samples, cost(summary), 0, std::move(fit)};
     if (previous_) {
       *previous_ += summary;
       piece.gain = cost(*previous_) - previous_cost_ - piece.cost;
@@ -32,7 +32,7 @@ class PieceBuilder {
   }
 
  private:
-  Index begin_ = 0;
+  Row begin_ = 0;
   double begin_time_;
   std::optional<Summary> previous_;
   double previous_cost_ = 0;

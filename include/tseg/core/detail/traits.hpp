@@ -26,6 +26,12 @@ template <class M>
 inline constexpr bool regresses_on_time = requires { requires M::regresses_on_time; };
 template <class M>
 inline constexpr bool uses_weights = requires { requires M::uses_weights; };
+template <class M>
+inline constexpr bool cost_is_deviance = requires { requires M::cost_is_deviance; };
+template <class M>
+inline constexpr bool cost_is_unit_free = requires { requires M::cost_is_unit_free; };
+template <class M>
+inline constexpr bool summaries_outlive_bind = requires { requires M::summaries_outlive_bind; };
 
 // What a model has.
 
@@ -50,6 +56,14 @@ concept ChoosesRows = requires(M& model, const S& series, Index row) { model.can
 template <class M, class S>
 concept SummarizesBlocks =
     requires(M& model, const S& series, Index row) { model.summarize(series, row, row); };
+template <class M, class S>
+concept OverwritesSummaries = requires(M& model, typename M::Summary& summary, const S& series, Index row) {
+  model.overwrite(summary, series, row);
+};
+template <class M>
+concept HasChannelCosts = requires(M& model, const typename M::Summary& summary, Index channel) {
+  model.channel_cost(summary, channel);
+};
 template <class M, class Rows>
 concept Fits = requires(M& model, const Rows& argument) { model.fit(argument); };
 
@@ -164,6 +178,16 @@ void append_row(const M& model, typename M::Summary& summary, const S& series, I
     model.add_row(summary, series, row);
   } else {
     summary += model.summarize(series, row);
+  }
+}
+
+/// Makes the summary that of one row, in the memory that it has if the model can.
+template <class M, Series S>
+void overwrite(const M& model, typename M::Summary& summary, const S& series, Index row) {
+  if constexpr (OverwritesSummaries<const M, S>) {
+    model.overwrite(summary, series, row);
+  } else {
+    summary = model.summarize(series, row);
   }
 }
 

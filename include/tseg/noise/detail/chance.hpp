@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 #include <numbers>
@@ -58,12 +59,12 @@ class ChanceCurve {
   /// Takes the gains of windows twice as long as the last, and returns whether they count. Only unusually
   /// long segments hold very long windows, and those are the segments with a missed change.
   bool extend(const ChanceGains& gains) {
-    const double side = last_side(), last = means_.back();
-    const bool is_first = means_.size() == 1;
+    const double side = last_side(), last = means_[last_];
+    const bool is_first = last_ == 0;
     const double share_of_segment = 2 * side / segment_rows_;
     if (gains.windows == 0 || (!is_first && tuned.widest * share_of_segment > 1)) return false;
     if (last == 0 || gains.mean == 0) {
-      means_.push_back(std::max(last, gains.mean));
+      means_.at(++last_) = std::max(last, gains.mean);
       pace_ = 0;
       return true;
     }
@@ -78,19 +79,19 @@ class ChanceCurve {
     // Slow noise under white noise turns up late, against the course.
     const double surely = measured - tuned.standard_errors() * gains.relative_error() / walk_growth(side);
     const double pace = std::max(std::lerp(pace_, measured, trust), surely);
-    means_.push_back(last * std::exp(pace * walk_growth(side)));
+    means_.at(++last_) = last * std::exp(pace * walk_growth(side));
     pace_ = faded(pace);
     return true;
   }
 
   double at(double side) const {
     const double doublings = std::max(0.0, std::log2(side / least_side_));
-    if (const auto below = static_cast<std::size_t>(doublings); below + 1 < means_.size())
+    if (const auto below = static_cast<std::size_t>(doublings); below < last_)
       return std::lerp(means_[below], means_[below + 1], doublings - std::floor(doublings));
     double log_growth = 0, pace = pace_;
     for (double reached = last_side(); reached < side; reached *= 2, pace = faded(pace))
       log_growth += pace * walk_growth(reached) * std::min(1.0, std::log2(side / reached));
-    return means_.back() * std::exp(log_growth);
+    return means_[last_] * std::exp(log_growth);
   }
 
   /// The same where the noise was measured between this many borders. The one or two that correlated noise
@@ -110,7 +111,7 @@ class ChanceCurve {
   }
 
  private:
-  double last_side() const { return std::ldexp(least_side_, static_cast<int>(means_.size()) - 1); }
+  double last_side() const { return std::ldexp(least_side_, static_cast<int>(last_)); }
 
   /// The logarithm of what doubling the side multiplies a random walk's gain by.
   static double walk_growth(double side) { return std::log(walk_gain(2 * side) / walk_gain(side)); }
@@ -124,7 +125,8 @@ class ChanceCurve {
   }
 
   double least_side_ = 1, segment_rows_ = infinity;
-  std::vector<double> means_{0};  // for each doubling
+  std::array<double, 48> means_{};  // for each doubling
+  std::size_t last_ = 0;
   double pace_ = 1;               // the growth that is expected next, as a share of a walk's
 };
 

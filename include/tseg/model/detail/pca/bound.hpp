@@ -61,6 +61,12 @@ class LocalPca {
     summary.add([&](Index j) { return scores.data()[j]; }, weight_of(series, row));
   }
 
+  void overwrite(Summary& summary, const Series auto& series, Index row) const {
+    Scratch<double, Eigen::Dynamic> scores(rows_.size());
+    rows_.read(series, row, scores.data());
+    summary.reset([&](Index j) { return scores.data()[j]; }, weight_of(series, row));
+  }
+
   [[gnu::noinline]] double cost(const Summary& summary) const {
     return rows_.shape().measure(summary, Cost{});
   }
@@ -83,6 +89,7 @@ struct PartialTrace {
   void add(double weight, const double* x) {
     for (Index j = 0; j < summed; ++j) sum += weight * x[j] * x[j];
   }
+  void clear() { sum = 0; }
   PartialTrace& operator+=(const PartialTrace& other) {
     sum += other.sum;
     return *this;
@@ -125,6 +132,11 @@ class ReferencePca {
   [[gnu::noinline]] void add_row(Summary& summary, const Series auto& series, Index row) const {
     Scratch<double, Eigen::Dynamic> space(size());
     summary.add(point(series, row, space.data()), weight_of(series, row));
+  }
+
+  void overwrite(Summary& summary, const Series auto& series, Index row) const {
+    Scratch<double, Eigen::Dynamic> space(size());
+    summary.reset(point(series, row, space.data()), weight_of(series, row));
   }
 
   double cost(const Summary& summary) const { return summary.scatter().sum; }

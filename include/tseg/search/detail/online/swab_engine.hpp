@@ -39,6 +39,10 @@ class SwabEngine {
     return oldest(rows);
   }
 
+  void renumber(Index dropped) {
+    for (Index& row : buffer_) row = std::max<Index>(row - dropped, -1);  // the carried rows may be gone
+  }
+
  private:
   static constexpr Index least_lookahead = 32;
 
@@ -119,7 +123,7 @@ class SwabEngine {
   Index window_;
   std::vector<Index> buffer_;  // usable rows
   std::optional<typename M::Summary> carried_;
-  Index hidden_rows_ = 0;  // in `carried_`, beyond the one that it stands as
+  LongIndex hidden_rows_ = 0;  // in `carried_`, beyond the one that it stands as
   Index next_search_ = least_lookahead;
 };
 

@@ -43,12 +43,13 @@ class WindowEngine {
   }
 
   Index release(const Rows& rows, const auto&) const { return rows.rows(); }
+  static void renumber(Index /*dropped*/) {}
 
  private:
   M model_;
   double max_cost_;
   std::optional<typename M::Summary> open_, before_;
-  Index samples_ = 0;
+  LongIndex samples_ = 0;
 };
 
 }  // namespace tseg::detail

@@ -1,0 +1,137 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <utility>
+
+#include <tseg/monitor/alarm.hpp>
+#include <tseg/monitor/detail/describe_alarm.hpp>
+#include <tseg/monitor/detail/sentry.hpp>
+
+namespace tseg::detail {
+
+/// The changes that the user wants to hear of.
+struct Wanted {
+  Direction direction;
+  double min_change, min_change_share;
+
+  bool has_direction(double from, double to) const {
+    return direction == Direction::both || (direction == Direction::up ? to > from : to < from);
+  }
+
+  double least(double from) const { return std::max(min_change, min_change_share * std::abs(from)); }
+};
+
+/// Turns a sentry's detections into alarms. Every detection begins a segment, wanted or not. After one that
+/// is too small, later segments are compared with the rows before it, so that a creep is reported in the end.
+template <class M, int Channels>
+class Watch {
+  using Summary = typename M::Summary;
+  using Rows = PackedRows<Channels>;
+
+ public:
+  using Fit = FitOf<M, Rows>;
+  using Found = std::optional<Alarm<Fit, Channels>>;
+
+  /// How many rows before the newest it may read again.
+  static constexpr Index rows_to_refit = 12;
+
+  Watch(Sentry<M, Channels> sentry, const Wanted& wanted, LongIndex first_row, double first_time)
+      : sentry_(std::move(sentry)), wanted_(wanted), begin_(first_row), begin_time_(first_time) {}
+
+  Sentry<M, Channels>& sentry() { return sentry_; }
+  const M& model() const { return sentry_.model().bound(); }
+
+  /// The row after the last detection. No earlier one may be taken again.
+  LongIndex restarted_at() const { return restarted_at_; }
+
+  /// Takes a usable row, and returns whether `judge` must look at it. Row 0 has the number `first`.
+  bool take(Rows rows, Index row, LongIndex first, const UsualSteps<Channels>& steps) {
+    detected_ = sentry_.take(rows, row, first + row, steps);
+    return detected_ || sentry_.segment().samples >= next_look_;
+  }
+
+  Found judge(Rows rows, Index row, LongIndex first, const UsualSteps<Channels>& steps) {
+    Window<Summary> window = detected_ ? refitted(rows, row, first) : since_detection();
+    if (unreported_) window.before = *unreported_;
+    next_look_ = detected_ ? std::max(rows_to_refit, min_size(model())) : 2 * next_look_;
+    if (detected_) {
+      sentry_.restart();
+      restarted_at_ = first + row + 1;
+      begin_ = window.first_row;
+      begin_time_ = window.first_time;
+    }
+    auto alarm = describe_alarm(sentry_.model(), window, rows, row, steps);
+    if (!is_large(alarm, window)) {
+      unreported_ = window.before;
+      return {};
+    }
+    unreported_.reset();
+    next_look_ = never;
+    return wanted_.has_direction(alarm.from, alarm.to) ? Found(std::move(alarm)) : std::nullopt;
+  }
+
+  std::optional<OpenSegment<Fit>> open_segment() const {
+    const auto& segment = sentry_.segment();
+    if (segment.samples == 0) return {};
+    return OpenSegment<Fit>{begin_, begin_time_, segment.samples, fit(model(), segment.rows)};
+  }
+
+ private:
+  static constexpr LongIndex never = std::numeric_limits<LongIndex>::max();
+
+  Window<Summary> since_detection() const {
+    const Summary& rows = sentry_.segment().rows;
+    return {.rows = rows, .before = rows, .first_row = begin_, .first_time = begin_time_};
+  }
+
+  /// The leader. A short one is mostly far rows, whose low weights would distort its fit, so it is read again.
+  Window<Summary> refitted(Rows rows, Index row, LongIndex first) const {
+    Window<Summary> window = sentry_.leader();
+    const auto is_usable = [&](Index i) { return can_use(model(), rows, i); };
+    const Index oldest = std::max(row - rows_to_refit, lookback(model()));
+    LongIndex start = window.first_row - first;
+    if (sentry_.far_rows() > longest_spike) {
+      Index far_from = row + 1;
+      for (Index left = sentry_.far_rows(); left > 0 && far_from > oldest;) left -= is_usable(--far_from) ? 1 : 0;
+      start = far_from;
+    }
+    if (start < oldest) return window;
+    auto begin = static_cast<Index>(start);
+    while (!is_usable(begin)) ++begin;
+    window.first_row = first + begin;
+    window.first_time = rows.time(begin);
+    overwrite(model(), window.rows, rows, begin);
+    for (Index i = begin + 1; i <= row; ++i) {
+      if (is_usable(i)) append_row(model(), window.rows, rows, i);
+    }
+    return window;
+  }
+
+  /// Whether the change reaches the least size by a margin, since what is detected early seems too large.
+  bool is_large(const Alarm<Fit, Channels>& alarm, const Window<Summary>& window) const {
+    constexpr double margin = 2;  // in standard errors
+    const double least = wanted_.least(alarm.from);
+    if (!(least > 0)) return true;
+    Summary whole = window.before;
+    whole += window.rows;
+    const auto& scaled = sentry_.model();
+    const double gain = scaled.cost(whole) - scaled.cost(window.before) - scaled.cost(window.rows);
+    const double errors = sentry_.thresholds().errors(std::max(level_of(next_look_ / 2), level_of(min_size(model()))), gain);
+    return std::abs(alarm.to - alarm.from) * (1 - margin / errors) >= least;
+  }
+
+  Sentry<M, Channels> sentry_;
+  Wanted wanted_;
+  std::optional<Summary> unreported_;  // the rows before a change that was too small
+  LongIndex next_look_ = never;        // at that change, in samples of the segment
+  LongIndex begin_, restarted_at_ = std::numeric_limits<LongIndex>::min();
+  double begin_time_;
+  bool detected_ = false;
+};
+
+}  // namespace tseg::detail
