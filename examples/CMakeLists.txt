@@ -13,7 +13,7 @@ target_precompile_headers(tseg_commands PRIVATE <fmt/format.h> <tseg/io/json.hpp
 # These neither read nor search.
 set_source_files_properties(
   cli/common/cluster_report.cpp cli/common/command.cpp cli/common/file_guard.cpp cli/fuzzy/command.cpp
-  cli/segment/command.cpp cli/segment/default_options.cpp cli/segment/near_misses.cpp cli/segment/path.cpp
+  cli/common/quantities.cpp cli/segment/command.cpp cli/segment/default_options.cpp cli/segment/near_misses.cpp cli/segment/path.cpp
   cli/segment/print.cpp PROPERTIES COMPILE_OPTIONS "${tseg_quick_build}")
 
 tseg_add_executable(tseg_program cli/main.cpp)

@@ -7,6 +7,7 @@
 #include <tseg/io/columns.hpp>
 #include <tseg/io/database_file.hpp>
 #include <tseg/io/event_file.hpp>
+#include <tseg/io/feed_reader.hpp>
 #include <tseg/io/input.hpp>
 #include <tseg/io/json.hpp>
 #include <tseg/io/limits.hpp>

@@ -118,6 +118,26 @@ TEST_CASE("scree data, similarities and control limits") {
   CHECK(charts.q.contributions(7999, 4) == charts.q.contributions.row(7999).maxCoeff());
 }
 
+TEST_CASE("the limit of Q holds for new rows when many components are kept") {
+  const double memory = GENERATE(0.0, 0.8);
+  double validated = 0, shrunk = 0;
+  constexpr int draws = 4;
+  for (int seed = 0; seed < draws; ++seed) {
+    testing::Random random(seed);
+    const MatrixXd mixing = signals(testing::Shape::noise, 3, 24, 1, random);
+    MatrixXd sources = signals(testing::Shape::noise, 1700, 27, 1, random);
+    for (Index row = 1; row < sources.rows(); ++row) sources.row(row) += memory * sources.row(row - 1);
+    const MatrixXd x = sources.leftCols(3) * mixing + sources.rightCols(24);
+    const auto share_above = [&](const PcaFit& fit) {
+      return static_cast<double>(monitor(x.bottomRows(1500), fit).q.alarms().size()) / 1500 / draws;
+    };
+    validated += share_above(fit_pca(x.topRows(200), {.components = 16}));
+    shrunk += share_above(fit_pca_segments(x.topRows(200), {}, {.components = 16})[0]);
+  }
+  CHECK((validated > 0.002 && validated < 0.025));
+  if (memory == 0) CHECK((shrunk > 0.002 && shrunk < 0.03));
+}
+
 TEST_CASE("PCA refuses impossible settings") {
   const MatrixXd x = regime_series(7, {.rows = 100});
   CHECK_THROWS_WITH(fit_pca(x, {.components = 6}), Says("fewer than the 6 columns; got 6"));

@@ -103,3 +103,29 @@ TEST_CASE("an automatic penalty outgrows a flat or short warm-up") {
   CHECK(swab(y.tail(1000), Linear{}, Automatic{}, {.warm_up = 1}).borders().empty());
   CHECK(swab(y.tail(3), Linear{}).size() == 1);
 }
+
+TEST_CASE("an automatic penalty comes down again after a burst of garbage, and from a flat start") {
+  Random random(GENERATE(range(0, 3)));
+  Eigen::VectorXd y = signal(Shape::noise, 5000, 1, random).array() + 20;
+  y.tail(2000).array() += 8;
+  SECTION("garbage") {
+    for (double& value : y.segment(2000, 400)) value = random.uniform() < 0.25 ? -9999 : value;
+    const Borders found = swab(y, Mean{}, Automatic{}, {.warm_up = 256}).borders();
+    CHECK((found.back() == 3000 && found.size() < 30));
+  }
+  SECTION("small units") {
+    y.head(400).setConstant(20);
+    y *= 1e-4;
+    CHECK(swab(y, Mean{}, Automatic{}, {.warm_up = 256}).borders() == Borders{3000});
+    CHECK(swab(y, Mean{}, all_of(Automatic{}, Penalty{1}), {.warm_up = 256}).borders().empty());
+  }
+}
+
+TEST_CASE("errors that begin after a flawless start give no crowd of borders") {
+  Random random(GENERATE(range(0, 5)));
+  Eigen::VectorXd y(1600);
+  for (Index row = 0; row < y.size(); ++row) y[row] = random.uniform() < (row < 400 ? 0 : row < 1000 ? 0.2 : 0.6) ? 1 : 0;
+  const Borders found = swab(y, Mean{}, Automatic{}, {.warm_up = 256}).borders();
+  REQUIRE((found.size() == 2 || found.size() == 3));
+  CHECK((std::abs(found.front() - 420) <= 25 && std::abs(found.back() - 1000) <= 40));
+}

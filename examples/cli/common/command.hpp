@@ -24,6 +24,11 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+/// An option that the method would ignore is more likely a mistake.
+inline void only_with(bool given, const char* option, bool applies, const char* needed) {
+  if (given && !applies) throw UsageError(std::string(option) + " needs " + needed);
+}
+
 /// A command's arguments and action. It hides CLI11, which is slow to compile, from the commands' files.
 ///
 ///     Command command = program.subcommand("count", "Count the rows");

@@ -51,6 +51,11 @@ inline void add_series_options(Command command, io::SeriesColumns& options) {
   command.option("--exclude", options.exclude, "All but these", "COLUMN,...");
 }
 
+inline void add_by_option(Command command, io::SeriesColumns& options) {
+  command.option("--by", options.by, "One series for each value of these columns; none to take a long table as one",
+                 "COLUMN,...");
+}
+
 inline void add_utc_option(Command command, bool& utc) {
   command.flag("--utc", utc, "The clock of the stamps never changes for the summer");
 }

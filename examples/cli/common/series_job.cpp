@@ -11,8 +11,7 @@ void add_series_job(Command command, SeriesJob& job) {
                 "A table with samples in rows, or - for standard input; several are analysed apart");
   add_series_options(command, job.columns);
   Command rows = command.group("Rows");
-  rows.option("--by", job.columns.by,
-              "One series for each value of these columns; none to take a long table as one", "COLUMN,...");
+  add_by_option(rows, job.columns);
   rows.flag("--sort", job.rows.sort, "Put the rows in time order first");
   rows.option("--from", job.rows.from, "Only from this time on; rows keep their numbers", "TIME");
   rows.option("--to", job.rows.to, "Only up to and including this time, day or month", "TIME");

@@ -5,6 +5,7 @@
 #include <tseg/model/arx.hpp>
 #include <tseg/model/spliced.hpp>
 
+#include "../common/quantities.hpp"
 #include "search.hpp"
 
 namespace tseg::cli {
@@ -47,12 +48,7 @@ io::Json describe_regression(const RegressionFit& fit) {
 }
 
 Arx<> given_arx(const SegmentJob& job) {
-  Arx arx{.constant = !job.no_constant};
-  if (job.orders.size() != 3 && job.orders.size() > 1)
-    throw UsageError("--orders takes NA,NB,NK, or NA alone");
-  if (!job.orders.empty()) arx.na = job.orders[0];
-  if (job.orders.size() == 3) arx.nb = job.orders[1], arx.nk = job.orders[2];
-  return arx;
+  return with_orders(Arx{.constant = !job.no_constant}, job.orders);
 }
 
 Segmentation<ArxFit> search_arx(const SegmentJob& job, const io::SeriesFile& file, const Arx<>& arx) {

@@ -20,11 +20,7 @@ const std::vector<std::pair<std::string, void (*)(const SegmentJob&)>> models{
     {"ppca", segment_pca},
 };
 
-/// An option that the method would ignore is more likely a mistake.
 void check_options(const SegmentJob& job) {
-  const auto only_with = [](bool given, const char* option, bool applies, const char* needed) {
-    if (given && !applies) throw UsageError(std::string(option) + " needs " + needed);
-  };
   const bool arx = job.model == "arx";
   const bool regression = arx || job.model == "regression";
   const bool pca = job.model == "pca-q" || job.model == "pca-t2" || job.model == "ppca";

@@ -6,6 +6,7 @@
 
 #include <tseg/analysis/segment.hpp>
 
+#include "../common/quantities.hpp"
 #include "default_options.hpp"
 #include "job.hpp"
 #include "near_misses.hpp"

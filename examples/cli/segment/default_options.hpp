@@ -10,7 +10,4 @@ namespace tseg::cli {
 /// that is null.
 SegmentOptions default_options(const SegmentJob& job, const io::SeriesFile* file);
 
-/// Such as "1 day (144 rows)", or "23.7 rows" where the stamps are no dates.
-std::string season_length(double period, double rows, bool dates);
-
 }  // namespace tseg::cli

@@ -47,6 +47,9 @@ class Input {
 
   const std::string& name() const { return name_; }
 
+  /// Whether it is all there, so that reading ahead never waits.
+  bool is_regular_file() const { return size_ > 0; }
+
   /// The share that has been read; 0 if the size is unknown.
   double done() const { return size_ > 0 ? std::min(1.0, taken_ / size_) : 0; }
 

@@ -3,10 +3,10 @@
 #include <deque>
 #include <optional>
 #include <string>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include <tseg/io/detail/table/group_keys.hpp>
 #include <tseg/io/series_file.hpp>
 
 namespace tseg::io {
@@ -44,10 +44,8 @@ class GroupCollector {
 
  private:
   struct Group {
-    std::string key;
     std::optional<SeriesCollector> rows;
     SeriesGroup result;
-    Group* follower = nullptr;  // the group of the row that last followed one of this group
   };
 
   static void attempt(Group& group, const auto& step) {
@@ -58,32 +56,15 @@ class GroupCollector {
     }
   }
 
-  /// Groups come in blocks or in turns, so the next is nearly always the one that followed last time.
   Group& group_of(const SeriesTable& table) {
-    key_.clear();
-    for (const Index col : table.roles.by) key_.append(table.cells()[static_cast<std::size_t>(col)]) += '\0';
-    Group* group = last_ != nullptr ? last_->follower : nullptr;
-    if (group == nullptr || group->key != key_) {
-      Group*& known = by_key_[key_];
-      if (known == nullptr) known = &groups_.emplace_back(Group{key_, empty_, {name_of(key_)}});
-      group = known;
-    }
-    if (last_ != nullptr) last_->follower = group;
-    last_ = group;
-    return *group;
-  }
-
-  static std::string name_of(std::string key) {
-    if (!key.empty()) key.pop_back();
-    std::ranges::replace(key, '\0', '/');
-    return key;
+    const Index number = keys_.number_of(table);
+    if (number == std::ssize(groups_)) groups_.push_back({empty_, {keys_.name(number)}});
+    return groups_[number];
   }
 
   SeriesCollector empty_;
   std::deque<Group> groups_;
-  std::unordered_map<std::string, Group*> by_key_;
-  std::string key_;
-  Group* last_ = nullptr;
+  GroupKeys keys_;
 };
 
 }  // namespace detail

@@ -10,6 +10,7 @@
 #include <tseg/model/costs.hpp>
 #include <tseg/model/detail/pca/bound.hpp>
 #include <tseg/model/detail/pca/rows.hpp>
+#include <tseg/model/detail/pca/unseen.hpp>
 #include <tseg/model/pca_costs.hpp>
 
 namespace tseg {
@@ -59,29 +60,45 @@ struct Pca {
   }
 };
 
+namespace detail {
+
+PcaRows checked_pca_rows(const Series auto& series, const Pca<>& settings) {
+  check_series(series);
+  return {series, settings, settings.standardize};
+}
+
+PcaFit fit_pca_span(const PcaRows& rows, const Series auto& series, Span span, int threads) {
+  require(span.begin < span.end && span.end <= series.rows(), "each segment must have some of the ",
+          series.rows(), " rows; got ", span.begin, " to ", span.end);
+  const auto cloud = rows.cloud(series, span, threads);
+  require(cloud.has_value(), "rows ", span.begin, " to ", span.end, " have too few values for PCA");
+  return rows.scaling().restore(rows.shape().fit(*cloud));
+}
+
+}  // namespace detail
+
 /// The PCA model of each segment between the borders, all on the whole series' scale.
 template <SeriesInput Input>
 std::vector<PcaFit> fit_pca_segments(const Input& input, const std::vector<Index>& borders,
                                      const Pca<>& settings = {}) {
   const auto series = as_series(input);
-  detail::check_series(series);
-  const detail::PcaRows rows(series, settings, settings.standardize);
+  const detail::PcaRows rows = detail::checked_pca_rows(series, settings);
   std::vector<PcaFit> fits;
   for (Index i = 0; i <= std::ssize(borders); ++i) {
     const Span span = detail::span_between(borders, i, series.rows());
-    detail::require(span.begin < span.end && span.end <= series.rows(), "each segment must have some of the ",
-                    series.rows(), " rows; got ", span.begin, " to ", span.end);
-    const auto cloud = rows.cloud(series, span, settings.threads);
-    detail::require(cloud.has_value(), "rows ", span.begin, " to ", span.end, " have too few values for PCA");
-    fits.push_back(rows.scaling().restore(rows.shape().fit(*cloud)));
+    fits.push_back(detail::fit_pca_span(rows, series, span, settings.threads));
   }
   return fits;
 }
 
 /// One PCA model of all the rows, such as those of normal operation.
 template <SeriesInput Input>
-PcaFit fit_pca(const Input& series, const Pca<>& settings = {}) {
-  return fit_pca_segments(series, {}, settings).front();
+PcaFit fit_pca(const Input& input, const Pca<>& settings = {}) {
+  const auto series = as_series(input);
+  const detail::PcaRows rows = detail::checked_pca_rows(series, settings);
+  PcaFit fit = detail::fit_pca_span(rows, series, {0, series.rows()}, settings.threads);
+  fit.unseen_distance = detail::cross_validated_distance(rows, series, settings.threads);
+  return fit;
 }
 
 /// The Krzanowski similarity of all pairs of segments, each with the subspace of its own rows.

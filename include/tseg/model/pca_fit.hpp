@@ -4,6 +4,7 @@
 #include <cmath>
 #include <concepts>
 #include <numeric>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -22,6 +23,12 @@ struct PcaFit {
   Eigen::VectorXd eigenvalues;  ///< All of the covariance's, descending; its divisor is `samples`.
   double noise_variance = 0;    ///< σ², the mean of the discarded eigenvalues.
   double samples = 0;
+
+  struct Unseen {
+    double mean, variance;
+  };
+  /// Of the squared distance from the subspace, for rows that were not fitted. `fit_pca` measures it.
+  std::optional<Unseen> unseen_distance;
 
   Index components() const { return loadings.cols(); }
 

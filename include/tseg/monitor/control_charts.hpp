@@ -6,6 +6,7 @@
 
 #include <tseg/core/detail/rows.hpp>
 #include <tseg/model/detail/pca/density.hpp>
+#include <tseg/model/detail/pca/unseen.hpp>
 #include <tseg/numeric/detail/distributions.hpp>
 
 namespace tseg {
@@ -41,18 +42,19 @@ inline double t2_limit(const PcaFit& model, double confidence) {
   return n > q ? q * (n + 1) / (n - q) * f_quantile(confidence, q, n - q) : infinity;
 }
 
-/// Box's approximation: a multiple of χ² with the mean and variance of Q.
+/// Box's approximation: a multiple of χ² with the mean and variance of Q. Those must be of new rows, since a
+/// model fits its own rows better the more components it has.
 inline double q_limit(const PcaFit& model, double confidence) {
-  const auto discarded = model.eigenvalues.tail(model.eigenvalues.size() - model.components());
-  const double mean = std::max(discarded.sum(), model.noise_variance);
-  const double freedom = discarded.sum() < mean ? 1 : 1 / (discarded / mean).squaredNorm();
-  return mean * f_quantile(confidence, freedom, 1e7);
+  const auto [mean, variance] = model.unseen_distance ? *model.unseen_distance : shrunk_distance(model);
+  if (!(mean > model.noise_variance && variance > 0)) return model.noise_variance * f_quantile(confidence, 1, 1e7);
+  return mean * f_quantile(confidence, 2 * mean * mean / variance, 1e7);
 }
 
 }  // namespace detail
 
 /// Each row's T² and Q under a model, such as one of normal operation. A missing cell takes its conditional
-/// mean. The limits assume Gaussian rows, and a model from many more rows than columns.
+/// mean. The limit of T² assumes independent Gaussian rows. That of Q does so only if the model is not from
+/// `fit_pca`.
 template <SeriesInput Input>
 PcaMonitor monitor(const Input& input, const PcaFit& model, double confidence = 0.99) {
   const auto series = as_series(input);

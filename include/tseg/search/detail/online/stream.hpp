@@ -138,28 +138,30 @@ class Stream {
     }
   }
 
+  /// The limits, and the penalty that the rule states by itself.
   template <class B>
-  Limits limits_from(const B& model, const Rows& seen, bool complete) const {
+  std::pair<Limits, double> limits_from(const B& model, const Rows& seen, bool complete) const {
     const auto problem = make_problem(model, seen, usable_rows(model, seen, complete), {});
     Limits limits = limits_for(problem, rule_);
+    const Limits stated = limits.automatic ? limits_of(rule_, problem) : limits;
     if (limits.automatic && problem.size() < 2 * problem.min_size()) {
       // Too few rows to choose a penalty from; the engine raises it once there are more.
-      limits.count = limits_of(rule_, problem).count;
+      limits.count = stated.count;
       limits.penalty = limits.penalty.value_or(0);
     }
     require(!limits.count && limits.max_total == infinity,
             "a segment count or a limit on the total has no meaning online; give a limit on each segment's "
             "error");
     limits.min_size = limits.min_size.value_or(problem.min_size());
-    return limits;
+    return {limits, stated.penalty.value_or(0)};
   }
 
   [[gnu::noinline]] void start(const Rows& seen) {
     const bool complete = check_series(seen);
     const auto run = [&]<class B>(B&& bound) {
-      const Limits limits = limits_from(bound, seen, complete);
+      const auto [limits, stated_penalty] = limits_from(bound, seen, complete);
       running_.emplace(
-          Running<B>{{std::forward<B>(bound), limits, window_}, decltype(Running<B>::builder)()});
+          Running<B>{{std::forward<B>(bound), limits, stated_penalty, window_}, decltype(Running<B>::builder)()});
     };
     std::visit(run, detail::bind(model_, seen));
   }

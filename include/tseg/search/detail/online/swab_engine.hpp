@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include <tseg/search/automatic.hpp>
 #include <tseg/search/detail/greedy/improve.hpp>
+#include <tseg/search/detail/online/live_penalty.hpp>
 #include <tseg/search/detail/solve.hpp>
 
 namespace tseg::detail {
@@ -18,8 +18,8 @@ class SwabEngine {
   using Buffer = Problem<M, Rows>;
 
  public:
-  SwabEngine(M model, const Limits& limits, Index window)
-      : model_(std::move(model)), limits_(limits), window_(std::max(window, 4 * *limits.min_size)) {}
+  SwabEngine(M model, const Limits& limits, double stated_penalty, Index window)
+      : model_(std::move(model)), limits_(limits), penalty_(limits, stated_penalty), window_(std::max(window, 4 * *limits.min_size)) {}
 
   const M& model() const { return model_; }
   std::optional<double> penalty() const { return limits_.penalty; }
@@ -30,6 +30,7 @@ class SwabEngine {
   }
 
   void finish(const Rows& rows, const auto& emit) {
+    if (penalty_.is_raised() && !buffer_.empty()) search(rows, rows.rows(), emit);  // which may shed the cause
     if (!buffer_.empty()) search(rows, rows.rows(), emit, true);
   }
 
@@ -88,12 +89,17 @@ class SwabEngine {
     const Index size = std::ssize(buffer_);
     const Buffer problem(model_, rows, UsableRows::listed(buffer_), {}, carried_);
     Cuts cuts = find_cuts(problem);
-    if (limits_.automatic && is_crowded(cuts)) {
+    if (limits_.automatic) {
       // The noise may be louder than in the warm-up, as when a stream starts flat. Enough of it will tell.
+      const bool seems_low = is_crowded(cuts) || penalty_.seems_low(problem, cuts);
+      const bool can_wait = !last && now - oldest(rows) < 2 * window_;
       next_search_ = size + least_lookahead;
-      if (!last && size - cuts.front() < 256 && now - oldest(rows) < 2 * window_) return;
-      limits_.penalty = std::max(limits_.penalty, automatic_limits(problem).penalty);
-      cuts = find_cuts(problem);
+      if (seems_low && can_wait && size - cuts.front() < LivePenalty::rows_to_judge) return;
+      if (seems_low || penalty_.seems_high(problem, cuts)) {
+        penalty_.review(problem, cuts, 4 * size >= window_);
+        limits_.penalty = penalty_.value();
+        cuts = find_cuts(problem);
+      }
     }
     const Index old = std::ranges::lower_bound(buffer_, std::max<Index>(0, now - window_)) - buffer_.begin();
     Index begin = 0;
@@ -120,6 +126,7 @@ class SwabEngine {
 
   M model_;
   Limits limits_;
+  LivePenalty penalty_;
   Index window_;
   std::vector<Index> buffer_;  // usable rows
   std::optional<typename M::Summary> carried_;

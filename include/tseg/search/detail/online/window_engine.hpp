@@ -11,7 +11,7 @@ namespace tseg::detail {
 template <class M, class Rows>
 class WindowEngine {
  public:
-  WindowEngine(M model, const Limits& limits, Index /*window*/)
+  WindowEngine(M model, const Limits& limits, double /*stated_penalty*/, Index /*window*/)
       : model_(std::move(model)), max_cost_(limits.max_cost) {
     require(max_cost_ < infinity && !limits.penalty,
             "a sliding window needs a limit on each segment's error and takes no penalty; SWAB takes either");
