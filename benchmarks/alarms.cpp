@@ -85,7 +85,9 @@ void print_comparison(const Values& noise) {
 void print_run_lengths(const char* name, const NoiseLaw& law, bool counts = false) {
   const Values noise = draw_stream(law, rows, 101);
   const auto cell = [&](const auto& model, double asked = 1e4) {
-    const auto ratio = [&](bool fresh) { return measured_run_length(maker(model, asked), noise, fresh) / asked; };
+    const auto ratio = [&](bool fresh) {
+      return measured_run_length(maker(model, asked), noise, fresh) / asked;
+    };
     std::printf(" %.1f, %.1f |", ratio(false), ratio(true));
   };
   std::printf("| %s |", name);
@@ -108,7 +110,8 @@ int main(int argc, char** argv) {
     return file.write(reinterpret_cast<const char*>(noise.data()), rows * sizeof(double)) ? 0 : 1;
   }
   std::puts("\nMeasured over asked run length: in a stream that goes on, and from a fresh start.\n");
-  std::puts("| Noise | `Mean`, 10³ | 10⁴ | 10⁵ | `Mean<Likelihood>` | `Linear` | `Arx`, or `Poisson` for counts |");
+  std::puts(
+      "| Noise | `Mean`, 10³ | 10⁴ | 10⁵ | `Mean<Likelihood>` | `Linear` | `Arx`, or `Poisson` for counts |");
   std::puts("|---|--:|--:|--:|--:|--:|--:|");
   print_run_lengths("White", white_noise);
   print_run_lengths("AR(1), 0.7", ar1_noise(0.7));
@@ -120,8 +123,11 @@ int main(int argc, char** argv) {
   print_run_lengths("Student t(3)", student_noise);
   print_run_lengths("Exponential", exponential_noise);
   print_run_lengths("Log-normal", lognormal_noise);
-  print_run_lengths("White with 1% of −9999", [](Draws& draws, double) { return draws.uniform() < 0.01 ? -9999 : draws.normal(); });
-  print_run_lengths("Zero in 92% of rows", [](Draws& draws, double) { return draws.uniform() < 0.08 ? exponential_noise(draws, 0) : 0; });
+  print_run_lengths("White with 1% of −9999",
+                    [](Draws& draws, double) { return draws.uniform() < 0.01 ? -9999 : draws.normal(); });
+  print_run_lengths("Zero in 92% of rows", [](Draws& draws, double) {
+    return draws.uniform() < 0.08 ? exponential_noise(draws, 0) : 0;
+  });
   print_run_lengths("Counts of mean 4, variance 12", overdispersed_counts, true);
   print_run_lengths("Counts of mean 0.05", poisson_counts(0.05), true);
 }

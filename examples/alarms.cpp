@@ -27,8 +27,8 @@ int main() {
       const bool has_shifted = row >= shift_at && shifts.contains(sensor);
       const double reading = sensor + noise(engine) + (has_shifted ? shifts.at(sensor) : 0);
       if (const auto alarm = detectors[sensor].push(now, reading)) {
-        std::cout << "row " << alarm->row << ": sensor " << sensor << " went from " << alarm->before.mean << " to "
-                  << alarm->after.mean << ", " << alarm->time - alarm->start_time << " s ago\n";
+        std::cout << "row " << alarm->row << ": sensor " << sensor << " went from " << alarm->before.mean
+                  << " to " << alarm->after.mean << ", " << alarm->time - alarm->start_time << " s ago\n";
         found += has_shifted ? 1 : 0;
       }
     }

@@ -20,7 +20,8 @@ inline Eigen::VectorXd noise(Index rows, Index seed) {
 }
 
 inline Eigen::VectorXd stairs(const std::vector<double>& levels, Index rows_each) {
-  return Eigen::VectorXd::NullaryExpr(std::ssize(levels) * rows_each, [&](Index row) { return levels[row / rows_each]; });
+  return Eigen::VectorXd::NullaryExpr(std::ssize(levels) * rows_each,
+                                      [&](Index row) { return levels[row / rows_each]; });
 }
 
 template <class Watcher>

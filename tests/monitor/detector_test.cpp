@@ -46,7 +46,8 @@ TEST_CASE("an alarm's fits are those of the rows on each side of its start") {
   CHECK(alarm.before.variance == Approx(pieces[0].fit.variance));
   CHECK(alarm.after.mean == Approx(pieces[1].fit.mean));
   CHECK((alarm.kind == ChangeKind::level && alarm.from == alarm.before.mean && alarm.to == alarm.after.mean));
-  CHECK((alarm.time == static_cast<double>(alarm.row) && alarm.start_time == static_cast<double>(alarm.start)));
+  CHECK(
+      (alarm.time == static_cast<double>(alarm.row) && alarm.start_time == static_cast<double>(alarm.start)));
 }
 
 TEST_CASE("a huge step is reported within a few rows, whatever the unit, the offset and the model") {
@@ -74,7 +75,8 @@ TEST_CASE("each model reports the change that it fits") {
     y.tail(1000) *= 10;
     const auto alarms = alarms_of(Detector(Mean<Likelihood>{}, rare), y);
     REQUIRE(is_one_near(alarms, 1000, 10));
-    CHECK((alarms[0].kind == ChangeKind::spread && alarms[0].from == Approx(1).margin(0.1) && alarms[0].to > 4));
+    CHECK((alarms[0].kind == ChangeKind::spread && alarms[0].from == Approx(1).margin(0.1) &&
+           alarms[0].to > 4));
   }
   SECTION("trend") {
     y.tail(1000) += Eigen::VectorXd::LinSpaced(1000, 0, 100);

@@ -17,7 +17,8 @@ namespace {
 const double missing = std::nan("");
 
 Index count_in(const auto& alarms, Index begin, Index end) {
-  return std::ranges::count_if(alarms, [&](const auto& alarm) { return alarm.row >= begin && alarm.row < end; });
+  return std::ranges::count_if(alarms,
+                               [&](const auto& alarm) { return alarm.row >= begin && alarm.row < end; });
 }
 
 }  // namespace
@@ -26,7 +27,8 @@ TEMPLATE_TEST_CASE("spikes raise no alarm and hide none", "", Mean<>, Mean<Likel
   const int seed = GENERATE(range(0, 4));
   CAPTURE(seed);
   Eigen::VectorXd y = noise(3000, seed) + stairs({20, 20, 22}, 1000);
-  for (Index row = seed; row < y.size(); row += 97) y.segment(row, 1 + row % 2).setConstant(seed < 2 ? -9999 : 3e38);
+  for (Index row = seed; row < y.size(); row += 97)
+    y.segment(row, 1 + row % 2).setConstant(seed < 2 ? -9999 : 3e38);
   CHECK(is_one_near(alarms_of(Detector(TestType{}, rare), y), 2000, 60));
 }
 
@@ -60,13 +62,16 @@ TEMPLATE_TEST_CASE("a flat start neither blinds it nor sets it off", "", Mean<>,
   SECTION("noise sets in, and later steps") {
     y.tail(2000) += unit * (noise(2000, 3) + stairs({0, 4}, 1000));
     const auto alarms = alarms_of(Detector(TestType{}, rare), y);
-    CHECK((count_in(alarms, 0, 1000) == 0 && count_in(alarms, 1000, 2000) <= 2 && count_in(alarms, 2000, 2015) == 1));
+    CHECK((count_in(alarms, 0, 1000) == 0 && count_in(alarms, 1000, 2000) <= 2 &&
+           count_in(alarms, 2000, 2015) == 1));
   }
 }
 
-TEMPLATE_TEST_CASE("errors that begin after a flawless start are reported", "", Mean<>, Mean<Likelihood>, Poisson) {
+TEMPLATE_TEST_CASE("errors that begin after a flawless start are reported", "", Mean<>, Mean<Likelihood>,
+                   Poisson) {
   Draws draws(GENERATE(range(0, 6)));
-  Eigen::VectorXd y = stairs({0, 0.2, 0.2, 0.7}, 500).unaryExpr([&](double p) { return draws.uniform() < p ? 1.0 : 0; });
+  Eigen::VectorXd y =
+      stairs({0, 0.2, 0.2, 0.7}, 500).unaryExpr([&](double p) { return draws.uniform() < p ? 1.0 : 0; });
   const auto alarms = alarms_of(Detector(TestType{}), y);
   CHECK((count_in(alarms, 500, 750) >= 1 && count_in(alarms, 1500, 1650) >= 1 && alarms.size() <= 4));
 }
@@ -99,7 +104,8 @@ TEST_CASE("missing values are passed over, and rows keep their numbers") {
 
 TEST_CASE("a dead sensor does not hide the others, and is watched again when it is back") {
   Eigen::MatrixXd x(4000, 2);
-  x << noise(4000, 7) + stairs({0, 0, 9, 9, 9, 9, 9, 9}, 500), noise(4000, 8) + stairs({5, 5, 5, 5, 5, 5, 5, -4}, 500);
+  x << noise(4000, 7) + stairs({0, 0, 9, 9, 9, 9, 9, 9}, 500),
+      noise(4000, 8) + stairs({5, 5, 5, 5, 5, 5, 5, -4}, 500);
   x.col(1).segment(GENERATE(0, 500), 2000).setConstant(missing);
   CHECK(starts_of(alarms_of(Detector<Mean<>, Eigen::Dynamic>(Mean{}, rare), x)) == Rows{1000, 3500});
 }
@@ -111,5 +117,6 @@ TEST_CASE("channels that move together raise no more false alarms", "[large]") {
   Eigen::MatrixXd x(rows, 6);
   for (Index col = 0; col < 6; ++col) x.col(col) = noise(rows, col + 1) + shared * noise(rows, 0);
   CHECK(alarms_of(Detector<Mean<>, Eigen::Dynamic>(Mean{}, {.run_length = 2000}), x).size() < rows / 1000);
-  CHECK(alarms_of(Detector<Mean<Likelihood>, Eigen::Dynamic>({}, {.run_length = 2000}), x).size() < rows / 1000);
+  CHECK(alarms_of(Detector<Mean<Likelihood>, Eigen::Dynamic>({}, {.run_length = 2000}), x).size() <
+        rows / 1000);
 }

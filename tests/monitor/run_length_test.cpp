@@ -36,11 +36,13 @@ TEST_CASE("changes are found within their delays", "[large]") {
   CHECK(mean_delay(maker(Mean{}), noise, step(0.5)) < 70);
   CHECK(mean_delay(maker(Mean{}), noise, step(-1)) < 20);
   CHECK(mean_delay(maker(Mean{}), noise, step(3)) < 4);
-  CHECK(mean_delay(maker(Mean<Likelihood>{}), noise, [](double value, Index) { return value * std::sqrt(2); }) < 85);
+  CHECK(mean_delay(maker(Mean<Likelihood>{}), noise,
+                   [](double value, Index) { return value * std::sqrt(2); }) < 85);
 }
 
 TEST_CASE("false alarms are at most twice as frequent as asked, on any of these noises", "[large]") {
-  const NoiseLaw laws[] = {white_noise, ar1_noise(0.7), student_noise, exponential_noise, overdispersed_counts};
+  const NoiseLaw laws[] = {white_noise, ar1_noise(0.7), student_noise, exponential_noise,
+                           overdispersed_counts};
   const int law = GENERATE(range(0, 5));
   const bool fresh = GENERATE(false, true);
   CAPTURE(law, fresh);

@@ -27,7 +27,9 @@ std::size_t allocations = 0, allocated_bytes = 0;
   if (void* memory = std::malloc(size)) return memory;
   throw std::bad_alloc();
 }
-[[gnu::noinline]] void* operator new(std::size_t size, const std::nothrow_t&) noexcept { return std::malloc(size); }
+[[gnu::noinline]] void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
+  return std::malloc(size);
+}
 [[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
 [[gnu::noinline]] void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
 // NOLINTEND(*-no-malloc)
@@ -89,7 +91,8 @@ TEST_CASE("chrono stamps and epoch nanoseconds stay exact") {
   CHECK_THROWS_WITH(mixed.push(milliseconds(2000), 0.0), Says("one type"));
 }
 
-TEST_CASE("a stream goes on after a refused sample, a stamp that leapt ahead, and a clock that was set back") {
+TEST_CASE(
+    "a stream goes on after a refused sample, a stamp that leapt ahead, and a clock that was set back") {
   const Eigen::VectorXd y = noise(6000, 3) + stairs({0, 0, 0, 0, 0, 100}, 1000);
   const auto run = [&](auto& stream, const auto& take) {
     for (int row = 0; row < 6000; ++row) {

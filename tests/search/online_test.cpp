@@ -124,7 +124,8 @@ TEST_CASE("an automatic penalty comes down again after a burst of garbage, and f
 TEST_CASE("errors that begin after a flawless start give no crowd of borders") {
   Random random(GENERATE(range(0, 5)));
   Eigen::VectorXd y(1600);
-  for (Index row = 0; row < y.size(); ++row) y[row] = random.uniform() < (row < 400 ? 0 : row < 1000 ? 0.2 : 0.6) ? 1 : 0;
+  for (Index row = 0; row < y.size(); ++row)
+    y[row] = random.uniform() < (row < 400 ? 0 : row < 1000 ? 0.2 : 0.6) ? 1 : 0;
   const Borders found = swab(y, Mean{}, Automatic{}, {.warm_up = 256}).borders();
   REQUIRE((found.size() == 2 || found.size() == 3));
   CHECK((std::abs(found.front() - 420) <= 25 && std::abs(found.back() - 1000) <= 40));

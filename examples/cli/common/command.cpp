@@ -142,8 +142,8 @@ int run_program(int argc, char** argv, void (*add_commands)(Command program)) {
   // A closed pipe or a file past its quota then fails the write, which is reported like any other error.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  CLI::App program("Segment and watch time series, match event-interval sequences and classify response curves.",
-                   "tseg");
+  CLI::App program(
+      "Segment and watch time series, match event-interval sequences and classify response curves.", "tseg");
   program.set_version_flag("--version", "tseg " TSEG_VERSION, "Print the version and exit");
   try {
     add_commands(Command(program));

@@ -52,7 +52,8 @@ inline void add_series_options(Command command, io::SeriesColumns& options) {
 }
 
 inline void add_by_option(Command command, io::SeriesColumns& options) {
-  command.option("--by", options.by, "One series for each value of these columns; none to take a long table as one",
+  command.option("--by", options.by,
+                 "One series for each value of these columns; none to take a long table as one",
                  "COLUMN,...");
 }
 

@@ -45,7 +45,8 @@ struct Quantity {
 LeastChange read_least_change(const std::string& text) {
   const Quantity least(text);
   if (std::isnan(least.value) || !(least.suffix.empty() || least.suffix == "%"))
-    throw UsageError("--min-change must be a size such as 0.5, or a share such as 5%; got " + io::in_quotes(text));
+    throw UsageError("--min-change must be a size such as 0.5, or a share such as 5%; got " +
+                     io::in_quotes(text));
   return least.suffix.empty() ? LeastChange{.size = least.value} : LeastChange{.share = least.value / 100};
 }
 

@@ -35,7 +35,8 @@ struct Finding {
     Eigen::VectorXd sums = Eigen::VectorXd::Zero(chart.contributions.cols());
     for (const Index row : alarms) sums += chart.contributions.row(row).transpose() / chart.values[row];
     std::vector<std::pair<Index, double>> all;
-    for (Index col = 0; col < sums.size(); ++col) all.emplace_back(col, sums[col] / static_cast<double>(alarms.size()));
+    for (Index col = 0; col < sums.size(); ++col)
+      all.emplace_back(col, sums[col] / static_cast<double>(alarms.size()));
     std::ranges::sort(all, {}, [](const auto& entry) { return std::pair(-entry.second, entry.first); });
     return all;
   }
@@ -55,7 +56,8 @@ io::SeriesFile read_like(const MonitorJob& job, const io::SeriesFile& normal) {
 
 io::Json json_of(const Finding& finding, const io::SeriesFile& file) {
   io::Json contributions = io::Json::array();
-  for (const auto& [col, share] : finding.shares) contributions.push_back({{"column", file.names[col]}, {"share", share}});
+  for (const auto& [col, share] : finding.shares)
+    contributions.push_back({{"column", file.names[col]}, {"share", share}});
   return {{"limit", finding.chart.limit},
           {"alarms", finding.alarms},
           {"contributions", contributions},
@@ -77,14 +79,20 @@ std::vector<std::string> cells_of(const Finding& finding, const io::SeriesFile& 
   constexpr std::size_t most_named = 3;
   std::vector<std::string> culprits;
   for (std::size_t i = 0; i < std::min(most_named, finding.shares.size()); ++i)
-    culprits.push_back(fmt::format("{} {:.0f}%", file.names[finding.shares[i].first], 100 * finding.shares[i].second));
+    culprits.push_back(
+        fmt::format("{} {:.0f}%", file.names[finding.shares[i].first], 100 * finding.shares[i].second));
   const double share = static_cast<double>(finding.alarms.size()) / static_cast<double>(file.values.rows());
-  return {finding.name, number(finding.chart.limit), std::to_string(finding.alarms.size()),
-          fmt::format("{:.1f}%", 100 * share), first_run(finding, file), fmt::format("{}", fmt::join(culprits, ", "))};
+  return {finding.name,
+          number(finding.chart.limit),
+          std::to_string(finding.alarms.size()),
+          fmt::format("{:.1f}%", 100 * share),
+          first_run(finding, file),
+          fmt::format("{}", fmt::join(culprits, ", "))};
 }
 
 void run(const MonitorJob& job) {
-  if (job.normal == "-" && job.file == "-") throw UsageError("only one of NORMAL and FILE can be standard input");
+  if (job.normal == "-" && job.file == "-")
+    throw UsageError("only one of NORMAL and FILE can be standard input");
   if (!(job.confidence > 0 && job.confidence < 1))
     detail::fail<UsageError>("--confidence must lie between 0 and 1; got ", job.confidence);
   const io::SeriesFile normal = io::read_series(job.normal, job.columns, job.reading, job.rows);
@@ -93,14 +101,19 @@ void run(const MonitorJob& job) {
   const PcaMonitor charts = monitor(series_of(file), model, job.confidence);
   const Finding t2{"T²", charts.t2}, q{"Q", charts.q};
   const Index unused = charts.q.values.array().isNaN().count();
-  const std::string headline = fmt::format("{} of {} components, from {} of {}", model.components(), normal.values.cols(),
-                                           counted(normal.values.rows(), "row"), normal.file);
+  const std::string headline =
+      fmt::format("{} of {} components, from {} of {}", model.components(), normal.values.cols(),
+                  counted(normal.values.rows(), "row"), normal.file);
   if (!job.output.plot.empty()) {
-    io::plot_monitor(series_of(file), charts, {.title = headline, .names = file.names, .time = file.time_axis()})
+    io::plot_monitor(series_of(file), charts,
+                     {.title = headline, .names = file.names, .time = file.time_axis()})
         .save(job.output.plot);
   }
   if (job.output.json) {
-    io::Json json{{"t2", json_of(t2, file)}, {"q", json_of(q, file)}, {"confidence", job.confidence}, {"fit", pca_json(model)}};
+    io::Json json{{"t2", json_of(t2, file)},
+                  {"q", json_of(q, file)},
+                  {"confidence", job.confidence},
+                  {"fit", pca_json(model)}};
     json.update(summary_json("ppca", {}, file, file.values.rows(), unused));
     return print(io::json_text(json));
   }
@@ -108,7 +121,8 @@ void run(const MonitorJob& job) {
   print_line(fmt::format("The model has {}. About {}% of normal rows lie above each limit.", headline,
                          number(100 * (1 - job.confidence), 3)));
   print_line();
-  print_table({"chart", "limit", "above", "share", "first run of 5", "contributing most"}, {cells_of(t2, file), cells_of(q, file)});
+  print_table({"chart", "limit", "above", "share", "first run of 5", "contributing most"},
+              {cells_of(t2, file), cells_of(q, file)});
 }
 
 }  // namespace
@@ -120,7 +134,8 @@ void add_monitor(Command program) {
   command.input("FILE", job.file, "The table to judge, which has the same columns, or - for standard input");
 
   Command method = command.group("Method");
-  method.option("--components", job.model.components, "Principal components; chosen from --accuracy by default", "Q");
+  method.option("--components", job.model.components,
+                "Principal components; chosen from --accuracy by default", "Q");
   method.option("--accuracy", job.model.accuracy, "The share of the variance to explain; 0.95 by default");
   method.option("--confidence", job.confidence, "The share of normal rows below each limit; 0.99 by default");
 

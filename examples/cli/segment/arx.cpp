@@ -47,9 +47,7 @@ io::Json describe_regression(const RegressionFit& fit) {
           {"identified", fit.identified}};
 }
 
-Arx<> given_arx(const SegmentJob& job) {
-  return with_orders(Arx{.constant = !job.no_constant}, job.orders);
-}
+Arx<> given_arx(const SegmentJob& job) { return with_orders(Arx{.constant = !job.no_constant}, job.orders); }
 
 Segmentation<ArxFit> search_arx(const SegmentJob& job, const io::SeriesFile& file, const Arx<>& arx) {
   return job.spliced ? batch_search(job, file, Spliced{arx}) : search(job, file, arx);

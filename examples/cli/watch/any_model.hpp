@@ -18,9 +18,16 @@ class Lookout {
     const auto alarm = detector_.push(time, values);
     last_time_ = time;
     if (!alarm) return;
-    AnyAlarm& any = alarms.emplace_back(AnyAlarm{alarm->row, alarm->time, alarm->start, alarm->start_time,
-                                                 alarm->before.parameters(), alarm->after.parameters(), {},
-                                                 alarm->kind, alarm->from, alarm->to});
+    AnyAlarm& any = alarms.emplace_back(AnyAlarm{alarm->row,
+                                                 alarm->time,
+                                                 alarm->start,
+                                                 alarm->start_time,
+                                                 alarm->before.parameters(),
+                                                 alarm->after.parameters(),
+                                                 {},
+                                                 alarm->kind,
+                                                 alarm->from,
+                                                 alarm->to});
     for (const Index channel : alarm->channels) any.channels.push_back(first_channel_ + channel);
   }
 

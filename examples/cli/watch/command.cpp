@@ -25,7 +25,8 @@ void check_options(const WatchJob& job) {
   only_with(job.components.has_value(), "--components", job.model == "ppca", "--model ppca");
   only_with(job.options.direction != Direction::both, "--direction", has_levels, of_levels);
   only_with(job.min_change.has_value(), "--min-change", has_levels, of_levels);
-  if (job.file == "-" && job.history == "-") throw UsageError("only one of FILE and --history can be standard input");
+  if (job.file == "-" && job.history == "-")
+    throw UsageError("only one of FILE and --history can be standard input");
   try {
     detail::check_options(job.options, true);
   } catch (const InvalidInput& error) {
@@ -109,7 +110,8 @@ class Watchers {
     if (!options_.seasons.empty()) check_period({0, !counts_rows_}, job_.seasons[0], info.dates);
     const bool regression = job_.model == "arx" || job_.model == "regression";
     if (regression && std::ssize(info.names) - info.inputs > 1)
-      throw UsageError("--model " + *job_.model + " takes one output; name it with --columns, and any inputs with --inputs");
+      throw UsageError("--model " + *job_.model +
+                       " takes one output; name it with --columns, and any inputs with --inputs");
     if (!first_) first_ = info;
     if (info.names != first_->names || info.dates != first_->dates || info.has_time() != first_->has_time())
       throw Error(info.file + " must have the same time and value columns as " + first_->file);
@@ -118,7 +120,8 @@ class Watchers {
   Stream& open(const std::string& name) {
     Stream& stream = streams_[name];
     if (!stream.watcher) {
-      stream.watcher = is_apart(job_) ? watch_apart(job_, options_, std::ssize(first_->names)) : watch_together(job_, options_);
+      stream.watcher = is_apart(job_) ? watch_apart(job_, options_, std::ssize(first_->names))
+                                      : watch_together(job_, options_);
     }
     stream.earlier_rows = stream.rows;
     return stream;
@@ -182,17 +185,22 @@ void add_watch(Command program) {
   command.input("FILE", job.file, "A table with samples in rows, oldest first, or - for standard input");
 
   Command method = command.group("Method");
-  method.choice("--model", job.model, {"mean", "linear", "poisson", "gaussian", "arx", "regression", "kernel", "ppca"},
+  method.choice("--model", job.model,
+                {"mean", "linear", "poisson", "gaussian", "arx", "regression", "kernel", "ppca"},
                 "What stays the same between changes; each column's level and spread by default");
   method.option("--run-length", job.options.run_length,
                 "The mean rows of a series between false alarms; 10000 by default", "N");
   method.mapped<Direction>("--direction", job.options.direction,
                            {{"up", Direction::up}, {"down", Direction::down}, {"both", Direction::both}},
                            "Report only rises, or only falls");
-  method.option("--min-change", job.min_change, "Report only changes of this size, or a share such as 5%", "X");
-  method.option("--season", job.seasons, "Take out a pattern of this many rows, or of a time such as 1d", "PERIOD,...");
-  method.input("--history", job.history, "Earlier rows to learn from, so that FILE is watched from its first row");
-  method.option("--warm-up", job.options.warm_up, "The rows that the noise is first learnt from; 64 for most models");
+  method.option("--min-change", job.min_change, "Report only changes of this size, or a share such as 5%",
+                "X");
+  method.option("--season", job.seasons, "Take out a pattern of this many rows, or of a time such as 1d",
+                "PERIOD,...");
+  method.input("--history", job.history,
+               "Earlier rows to learn from, so that FILE is watched from its first row");
+  method.option("--warm-up", job.options.warm_up,
+                "The rows that the noise is first learnt from; 64 for most models");
   method.option("--orders", job.orders, "Of arx; 2,2,1 by default", "NA,NB,NK");
   method.option("--components", job.components, "Of ppca; enough for 95% of the variance by default", "Q");
 

@@ -10,7 +10,9 @@
 namespace tseg::cli {
 
 Watcher watch_together(const WatchJob& job, const DetectorOptions& options) {
-  const auto with = [&]<class M>(const M& model) -> Watcher { return Lookout<M, Eigen::Dynamic>(model, options); };
+  const auto with = [&]<class M>(const M& model) -> Watcher {
+    return Lookout<M, Eigen::Dynamic>(model, options);
+  };
   if (job.model == "gaussian") return with(Mean<Likelihood>{});
   if (job.model == "regression") return with(Regression{});
   if (job.model == "kernel") return with(Kernel{});

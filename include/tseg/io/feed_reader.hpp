@@ -19,7 +19,8 @@ namespace tseg::io {
 /// Reads one series, or with `columns.by` several, row by row as its input arrives. Memory grows only with
 /// the number of series. A row whose time or value is at fault does not end the feed.
 ///
-///     for (FeedReader feed("-", {.by = {"sensor"}}); feed.next();) use(feed.group(), feed.time(), feed.values());
+///     for (FeedReader feed("-", {.by = {"sensor"}}); feed.next();) use(feed.group(), feed.time(),
+///     feed.values());
 class FeedReader {
  public:
   /// Of `rows`, a stream can follow only `utc`. It looks at the first 16 rows, or at more of a regular file.
@@ -95,14 +96,16 @@ class FeedReader {
     is_read_ = false;
     const Group before = group;
     try {
-      group.time = table_.times ? group.clock.next(table_.times->read(table_.head, table_.cells(), table_.line()))
-                                : static_cast<double>(group.rows++);
+      group.time = table_.times
+                       ? group.clock.next(table_.times->read(table_.head, table_.cells(), table_.line()))
+                       : static_cast<double>(group.rows++);
       group.line = table_.line();
       values_.read(table_.head, table_.cells(), table_.line());
       is_read_ = true;
       if (before.line > 0 && group.time < before.time) {
-        table_.times->refuse_order(table_.head, stamp(), table_.line(), true, before.line,
-                                   "a stream comes oldest first, so give --by if it holds several series, or else sort it");
+        table_.times->refuse_order(
+            table_.head, stamp(), table_.line(), true, before.line,
+            "a stream comes oldest first, so give --by if it holds several series, or else sort it");
       }
     } catch (const InvalidInput& error) {
       fault_ = error.what();

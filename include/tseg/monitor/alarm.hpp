@@ -28,15 +28,17 @@ struct DetectorOptions {
 namespace detail {
 
 inline void check_options(const DetectorOptions& options, bool predicts) {
-  require(options.run_length >= 100 && options.run_length <= 1e15, "the run length must be from 100 to 1e15 rows; got ",
-          options.run_length);
+  require(options.run_length >= 100 && options.run_length <= 1e15,
+          "the run length must be from 100 to 1e15 rows; got ", options.run_length);
   for (const double least : {options.min_change, options.min_change_share})
     require(least >= 0 && least < infinity, "the least change must be finite and at least 0; got ", least);
   for (const double period : options.seasons)
     require(period > 0 && period < infinity, "a season's period must be finite and positive; got ", period);
   const Index warm_up = options.warm_up.value_or(32);
-  require(warm_up >= 32 && warm_up <= 1'000'000, "the warm-up must be from 32 to 1000000 rows; got ", warm_up);
-  require(predicts || (options.direction == Direction::both && options.min_change + options.min_change_share == 0),
+  require(warm_up >= 32 && warm_up <= 1'000'000, "the warm-up must be from 32 to 1000000 rows; got ",
+          warm_up);
+  require(predicts ||
+              (options.direction == Direction::both && options.min_change + options.min_change_share == 0),
           "a direction or a least change needs a model whose fit has `predict`");
 }
 
@@ -62,7 +64,8 @@ template <class Fit>
 struct OpenSegment {
   LongIndex begin;
   double begin_time;
-  LongIndex samples;  ///< The rows that the fit rests on. Those before the change was detected are not among them.
+  LongIndex
+      samples;  ///< The rows that the fit rests on. Those before the change was detected are not among them.
   Fit fit;
 };
 

@@ -46,7 +46,8 @@ inline double t2_limit(const PcaFit& model, double confidence) {
 /// model fits its own rows better the more components it has.
 inline double q_limit(const PcaFit& model, double confidence) {
   const auto [mean, variance] = model.unseen_distance ? *model.unseen_distance : shrunk_distance(model);
-  if (!(mean > model.noise_variance && variance > 0)) return model.noise_variance * f_quantile(confidence, 1, 1e7);
+  if (!(mean > model.noise_variance && variance > 0))
+    return model.noise_variance * f_quantile(confidence, 1, 1e7);
   return mean * f_quantile(confidence, 2 * mean * mean / variance, 1e7);
 }
 

@@ -80,8 +80,9 @@ class Detector {
   void prime(const Stamps& stamps, const Input& history) {
     const auto series = as_series(history);
     detail::require(feed_.size() == 0, "a history must be given before the first sample");
-    detail::require(std::ranges::ssize(stamps) == series.rows(), "there must be one time stamp for each of the ",
-                    series.rows(), " rows; got ", std::ranges::ssize(stamps));
+    detail::require(std::ranges::ssize(stamps) == series.rows(),
+                    "there must be one time stamp for each of the ", series.rows(), " rows; got ",
+                    std::ranges::ssize(stamps));
     feed_.number_from(-series.rows());
     Index row = 0;
     for (const auto& stamp : stamps) push(stamp, detail::RowOf{series, row++});
@@ -127,11 +128,14 @@ class Detector {
   /// Takes the oldest row that waits, and returns whether it must be judged.
   bool take_next(bool is_complete) {
     const Index row = next_++;
-    if (!watch_) return false;
+    if (!watch_) [[unlikely]] {
+      return false;
+    }
     const Rows rows = feed_.packed();
     const auto take = [&]<class B>(detail::Watch<B, Channels>& watch) {
       const B& model = watch.model();
-      const bool is_clear = is_complete && !detail::ChoosesRows<const B, Rows> && detail::lookback(model) == 0;
+      const bool is_clear =
+          is_complete && !detail::ChoosesRows<const B, Rows> && detail::lookback(model) == 0;
       if (!is_clear && (row < detail::lookback(model) || !detail::can_use(model, rows, row))) return false;
       return watch.take(rows, row, feed_.first(), steps_);
     };
@@ -198,9 +202,11 @@ class Detector {
   bool learn(Span batch) {
     const Rows rows = feed_.packed();
     const auto has_value = [&](Index row) { return detail::has_value(rows, row); };
-    if (std::ranges::count_if(std::views::iota(batch.begin, batch.end), has_value) < fewest_values) return false;
+    if (std::ranges::count_if(std::views::iota(batch.begin, batch.end), has_value) < fewest_values)
+      return false;
     steps_.measure(rows, batch);
-    std::visit([&]<class B>(B&& bound) { learn_with(std::forward<B>(bound), batch); }, feed_.bind(model_, steps_));
+    std::visit([&]<class B>(B&& bound) { learn_with(std::forward<B>(bound), batch); },
+               feed_.bind(model_, steps_));
     return watch_.has_value();
   }
 
@@ -231,8 +237,8 @@ class Detector {
     if (row >= batch.end) return nullptr;
     const auto any = model.bound().summarize(rows, row);
     const Index first = std::min(next_, batch.end - 1);
-    watch_.emplace(std::in_place_type<Watch>, detail::Sentry<B, Channels>(std::move(model), any, run_length_), wanted_,
-                   feed_.first() + first, rows.time(first));
+    watch_.emplace(std::in_place_type<Watch>, detail::Sentry<B, Channels>(std::move(model), any, run_length_),
+                   wanted_, feed_.first() + first, rows.time(first));
     return std::get_if<Watch>(&*watch_);
   }
 

@@ -28,16 +28,32 @@ RowOf(const S&, Index) -> RowOf<S>;
 
 /// Rows that lie one after another, each with its time first.
 template <int Channels>
-struct PackedRows {
+class PackedRows {
+ public:
   static constexpr bool is_view = true;
   static constexpr int ColsAtCompileTime = Channels;
-  const double* numbers;
-  Index size, channels;
 
-  Index rows() const { return size; }
-  Index cols() const { return Channels == 1 ? 1 : channels; }
-  double operator()(Index row, Index col) const { return numbers[row * (cols() + 1) + 1 + col]; }
-  double time(Index row) const { return numbers[row * (cols() + 1)]; }
+  PackedRows(const double* numbers, Index rows, Index cols) : numbers_(numbers), rows_(rows), cols_(cols) {}
+
+  Index rows() const { return rows_; }
+  Index cols() const { return cols_.value(); }
+  double operator()(Index row, Index col) const { return numbers_[row * (cols() + 1) + 1 + col]; }
+  double time(Index row) const { return numbers_[row * (cols() + 1)]; }
+
+ private:
+  struct One {
+    explicit One(Index) {}
+    static Index value() { return 1; }
+  };
+  struct Any {
+    Index count;
+    explicit Any(Index cols) : count(cols) {}
+    Index value() const { return count; }
+  };
+
+  const double* numbers_;
+  Index rows_;
+  [[no_unique_address]] std::conditional_t<Channels == 1, One, Any> cols_;  // so that it fits two registers
 };
 
 /// The latest rows of a stream, checked as they come.
@@ -75,7 +91,7 @@ class RecentRows {
     reserve(room_);
   }
 
-  [[gnu::noinline]] void reserve(Index rows) {
+  [[gnu::cold, gnu::noinline]] void reserve(Index rows) {
     room_ = std::max(room_, rows);
     numbers_.resize(room_ * (cols() + 1));
   }
@@ -94,8 +110,10 @@ class RecentRows {
       write(time, as_series(sample));
     }
     const PackedRows<Channels> rows{numbers_.data(), size_ + 1, cols()};
-    const bool is_plain = is_in_range(rows, size_) && time >= last_time_;
-    const bool complete = is_plain || check_unusual(rows);
+    bool complete = true;
+    if (!(time >= last_time_ && is_in_range(rows, size_))) [[unlikely]] {
+      complete = check_unusual(rows);
+    }
     ++size_;
     try {
       admit();
@@ -146,19 +164,21 @@ class RecentRows {
   }
 
   static bool is_in_range(PackedRows<Channels> rows, Index row) {
-    bool all = rows.time(row) <= largest_value;
-    for (Index col = 0; col < rows.cols(); ++col) all &= std::abs(rows(row, col)) <= largest_value;
-    return all;
+    for (Index col = 0; col < rows.cols(); ++col) {
+      if (!(std::abs(rows(row, col)) <= largest_value)) return false;
+    }
+    return rows.time(row) <= largest_value;
   }
 
   /// A time that follows the last but one closely, and lies far before the last, shows that the last was
   /// wrong. Any other that runs backwards is refused, unless the caller has set the clock back.
-  [[gnu::noinline]] bool check_unusual(PackedRows<Channels> rows) {
+  [[gnu::cold, gnu::noinline]] bool check_unusual(PackedRows<Channels> rows) {
     constexpr double most_steps_ahead = 4;  // which two rows that were swapped do not reach
     const double time = rows.time(size_);
     if (size_ > 0 && time < rows.time(size_ - 1) && time >= -largest_value) {
       const double step = size_ > 1 ? time - rows.time(size_ - 2) : 0;
-      if (last_time_ == infinity || (step > 0 && last_time_ - time > most_steps_ahead * step)) take_back_to(time);
+      if (last_time_ == infinity || (step > 0 && last_time_ - time > most_steps_ahead * step))
+        take_back_to(time);
     }
     bool complete = false;
     placing_errors([&] { complete = check_row(rows, size_); });
@@ -189,7 +209,7 @@ class RecentRows {
   StreamClock clock_;
   LongIndex first_ = 0, corrections_ = 0;
   Index size_ = 0, cols_ = 0;
-  Index room_ = 0;  // in rows
+  Index room_ = 0;                     // in rows
   double last_time_ = -largest_value;  // infinite if the next may be earlier
 };
 

@@ -18,7 +18,8 @@ concept TimeStamp = std::is_arithmetic_v<T> || requires(const T& stamp) { stamp.
 namespace detail {
 
 /// Turns a stream's stamps into times. `std::chrono` stamps count in seconds from the first. Numbers stand as
-/// they are, but for integers that a double would round, such as epoch nanoseconds, which count from the first.
+/// they are, but for integers that a double would round, such as epoch nanoseconds, which count from the
+/// first.
 class StreamClock {
  public:
   template <TimeStamp Stamp>
@@ -47,7 +48,10 @@ class StreamClock {
   /// The inverse of `time`.
   template <TimeStamp Stamp>
   Stamp stamp(double time) const {
-    if constexpr (requires { typename Stamp::duration; typename Stamp::clock; }) {
+    if constexpr (requires {
+                    typename Stamp::duration;
+                    typename Stamp::clock;
+                  }) {
       return Stamp(stamp<typename Stamp::duration>(time));
     } else {
       using Ticks = decltype(ticks_of(Stamp{}));

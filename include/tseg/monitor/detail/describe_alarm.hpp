@@ -72,7 +72,8 @@ auto describe_alarm(const ScaledModel<M, Channels>& model, const Window<typename
     whole += window.rows;
     name_channels(alarm, rows.cols(), [&](Index k) {
       if constexpr (HasChannelCosts<const M>) {
-        return model.channel_cost(whole, k) - model.channel_cost(window.before, k) - model.channel_cost(window.rows, k);
+        return model.channel_cost(whole, k) - model.channel_cost(window.before, k) -
+               model.channel_cost(window.rows, k);
       } else if constexpr (PredictingFit<Fit, Rows>) {
         return std::pow(shift_of(alarm, rows, row, k) / std::max(steps[k], 1e-100), 2);
       } else {

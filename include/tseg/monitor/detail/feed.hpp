@@ -55,7 +55,7 @@ class Feed : public RecentRows<Channels> {
   }
 
  private:
-  [[gnu::noinline]] void remove_seasons(Index row) {
+  [[gnu::cold, gnu::noinline]] void remove_seasons(Index row) {
     if (seasons_.empty()) seasons_.assign(this->cols(), LiveSeasons(periods_));
     for (Index col = 0; col < this->cols(); ++col)
       this->value(row, col) = seasons_[col].remove(this->packed().time(row), this->value(row, col));

@@ -16,7 +16,8 @@ namespace tseg::detail {
 /// the cost is the sum of the channels' squared errors.
 template <class M, int Channels>
 class ScaledModel {
-  static constexpr bool scales = Channels != 1 && HasChannelCosts<const M> && requires { requires M::sums_squares; };
+  static constexpr bool scales =
+      Channels != 1 && HasChannelCosts<const M> && requires { requires M::sums_squares; };
 
  public:
   using Summary = typename M::Summary;
@@ -24,7 +25,8 @@ class ScaledModel {
   ScaledModel(M model, const UsualSteps<Channels>& steps, Index channels)
       : model_(std::move(model)), channels_(channels) {
     constexpr double flat = 1e-60;  // any move in such a channel is far
-    for (Index k = 0; scales && k < channels; ++k) weights_.push_back(std::pow(steps[k] > 0 ? steps[k] : flat, -2));
+    for (Index k = 0; scales && k < channels; ++k)
+      weights_.push_back(std::pow(steps[k] > 0 ? steps[k] : flat, -2));
   }
 
   const M& bound() const { return model_; }
@@ -46,8 +48,10 @@ class ScaledModel {
   /// A model that does not count its parameters is taken to have one, whose gains have the longest tail.
   ModelSizes sizes() const {
     double parameters = 1;
-    if constexpr (HasParameters<const M>) parameters = static_cast<double>(std::max<Index>(model_.parameters(), 1));
-    const double modelled = std::min(static_cast<double>(channels_), parameters / (cost_is_unit_free<M> ? 2 : 1));
+    if constexpr (HasParameters<const M>)
+      parameters = static_cast<double>(std::max<Index>(model_.parameters(), 1));
+    const double modelled =
+        std::min(static_cast<double>(channels_), parameters / (cost_is_unit_free<M> ? 2 : 1));
     return {min_size(model_), parameters, std::max(modelled, 1.0), cost_is_deviance<M>, cost_is_unit_free<M>};
   }
 

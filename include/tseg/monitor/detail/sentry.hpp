@@ -23,7 +23,8 @@ class Sentry {
   /// The rows since the last detection.
   struct Segment {
     Summary rows;
-    double cost = 0, weight = 0;
+    double cost = 0;
+    double weight = 0;  ///< Kept only where `surprise` needs it.
     LongIndex samples = 0;
   };
 
@@ -52,8 +53,8 @@ class Sentry {
   bool take(Rows rows, Index row, LongIndex number, const UsualSteps<Channels>& steps) {
     // A segment's first rows cannot judge each other, so those that may be spikes are left out.
     const bool settled = segment_.samples >= settling_;
-    if (!settled) [[unlikely]] {
-      if (steps.is_near_leap(rows, row)) return false;
+    if (!settled && steps.is_near_leap(rows, row)) [[unlikely]] {
+      return false;
     }
     Window<Summary>& newest = grid_.newest();
     join(newest, rows, row);
@@ -79,7 +80,10 @@ class Sentry {
 
   /// Begins a segment with the next row. What was learnt of the noise stays.
   void restart() {
-    for (int level = base_; level < live_levels && grid_.age(level) < leader_rows_; ++level) chance_.retract(level);
+    // Changes that follow each other closely are noise, and must be learnt as that.
+    const bool is_change = segment_.samples > live.shortest_segment * settling_;
+    for (int level = base_; is_change && level < live_levels && grid_.age(level) < leader_rows_; ++level)
+      chance_.retract(level);
     chance_.loosen_scale(live.scale_memory / 4);
     saved_.samples = 0;
     roll_back();
@@ -110,10 +114,11 @@ class Sentry {
 
   /// Ends a batch of rows. Their gains are `known` if the noise was learnt from them.
   void save(Rows rows, Index last_row, bool known) {
-    constexpr double growth = 1.0 / 4;
+    constexpr double growth = 1.0 / 2;
     saved_ = segment_;
     if (known) chance_.discard();
-    const double patience = std::min(chance_.known_gains(), static_cast<double>(segment_.samples >> (base_ + 1)));
+    const double patience =
+        std::min(chance_.known_gains(), static_cast<double>(segment_.samples >> (base_ + 1)));
     if (chance_.new_gains() <= growth * patience) return;
     chance_.learn([this](int level) { return sizes().short_halves(level); });
     set_thresholds(rows, last_row);
@@ -139,16 +144,16 @@ class Sentry {
   /// Makes the window of one row, and adds the row to the segment.
   void join(Window<Summary>& newest, const Series auto& rows, Index row) {
     overwrite(model_->bound(), newest.rows, rows, row);
-    if (base_ == 0) newest.cost = model_->cost(newest.rows);
+    newest.cost = base_ == 0 ? model_->cost(newest.rows) : 0;
     newest.before = segment_.rows;
     newest.cost_before = segment_.cost;
     if (segment_.samples++ == 0) [[unlikely]] {
       segment_.rows = newest.rows;
       segment_.weight = 0;
     } else {
-      segment_.rows += newest.rows;
+      append_row(model_->bound(), segment_.rows, rows, row);
     }
-    segment_.weight += weight_of(rows, row);
+    if constexpr (!cost_never_negative<M>) segment_.weight += weight_of(rows, row);
     segment_.cost = model_->cost(segment_.rows);
   }
 
@@ -161,24 +166,25 @@ class Sentry {
 
   /// What the row added to the cost, beyond what a row that fits perfectly would have.
   double surprise(const Window<Summary>& newest, double weight) const {
-    if (base_ == 0) return newest.gain(segment_.cost);
+    if (cost_never_negative<M> || base_ == 0) return newest.gain(segment_.cost);
     const double added = segment_.cost - newest.cost_before;
-    if constexpr (cost_never_negative<M>) return added;
     const double noise = sizes().channels * thresholds_.unit();
     return added - weight * (newest.cost_before / (segment_.weight - weight) - noise);
   }
 
   /// Lowers a far row's weight until its surprise is at the limit, or else leaves it out and returns false.
-  /// Rows that stay far are a level, and count in full: after a spike's length if they were left out, and
-  /// otherwise after an excursion's.
-  [[gnu::cold, gnu::noinline]] bool discount(Window<Summary>& newest, Rows rows, Index row) {
-    if (++far_rows_ > static_cast<Index>(tuned.longest_excursion)) return true;
+  /// Rows that stay far for longer than a spike are a level: the limit then grows with each, and none is left
+  /// out.
+  [[gnu::noinline]] bool discount(Window<Summary>& newest, Rows rows, Index row) {
+    ++far_rows_;
+    const auto beyond_spike = static_cast<double>(std::max<Index>(0, far_rows_ - longest_spike - 1));
+    const double limit = thresholds_.row_limit() * std::pow(live.persistence, beyond_spike);
     double weight = 1;
     if constexpr (uses_weights<M>) {
       constexpr double lightest = 1e-16;  // a row that is further off would round the others away
       constexpr int most_steps = 16;      // a likelihood's surprise grows only with the weight's logarithm
       for (int step = 0; step < most_steps; ++step) {
-        const double excess = surprise(newest, weight) / thresholds_.row_limit();
+        const double excess = surprise(newest, weight) / limit;
         if (excess < 1.05) return true;
         if (!(weight / excess > lightest)) break;
         leave(newest, weight);
@@ -193,10 +199,10 @@ class Sentry {
   }
 
   void advance_grid(const auto& visit) {
-    grid_.advance([&](int level, Window<Summary>& window, double halves) {
-      if (level < base_) return;
+    grid_.advance([&, base = base_](int level, Window<Summary>& window, double halves) {
+      if (level < base) return;
       window.cost = model_->cost(window.rows);
-      if (level > base_) chance_.add(level - 1, window.cost - halves);
+      if (level > base) chance_.add(level - 1, window.cost - halves);
       visit(level, window);
     });
   }

@@ -66,7 +66,8 @@ class Thresholds {
     // Gains spread widely if a few parameters dominate them, which lasts, or under heavy tails, which average
     // out. The first is assumed as far as it can explain the spread.
     const double heaviness = std::max(0.0, (1 + chance.excess) / sizes_.parameters - 1);
-    const double halvings = std::ceil(4 * std::log2(1 + live.dominance * chance.excess)) / 4;  // seldom changes
+    const double halvings =
+        std::ceil(4 * std::log2(1 + live.dominance * chance.excess)) / 4;  // seldom changes
     set_freedom(sizes_.parameters * std::exp2(-halvings));
 
     const auto unit_at = [&](int level) {
@@ -106,7 +107,8 @@ class Thresholds {
       const double tail = live.alarm_share * by_leader * share(level) / (all * run_length_);
       quantiles_[level] = static_cast<float>(chi_square_quantile(std::min(tail, 0.01), freedom));
     }
-    row_quantile_ = chi_square_quantile(live.far_share, sizes_.unit_free ? sizes_.channels : std::min(sizes_.channels, freedom));
+    row_quantile_ = chi_square_quantile(
+        live.far_share, sizes_.unit_free ? sizes_.channels : std::min(sizes_.channels, freedom));
   }
 
   double run_length_;

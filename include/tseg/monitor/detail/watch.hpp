@@ -51,15 +51,18 @@ class Watch {
 
   /// Takes a usable row, and returns whether `judge` must look at it. Row 0 has the number `first`.
   bool take(Rows rows, Index row, LongIndex first, const UsualSteps<Channels>& steps) {
-    detected_ = sentry_.take(rows, row, first + row, steps);
-    return detected_ || sentry_.segment().samples >= next_look_;
+    if (!sentry_.take(rows, row, first + row, steps)) [[likely]] {
+      return sentry_.segment().samples >= next_look_;
+    }
+    detected_ = true;
+    return true;
   }
 
   Found judge(Rows rows, Index row, LongIndex first, const UsualSteps<Channels>& steps) {
     Window<Summary> window = detected_ ? refitted(rows, row, first) : since_detection();
     if (unreported_) window.before = *unreported_;
     next_look_ = detected_ ? std::max(rows_to_refit, min_size(model())) : 2 * next_look_;
-    if (detected_) {
+    if (std::exchange(detected_, false)) {
       sentry_.restart();
       restarted_at_ = first + row + 1;
       begin_ = window.first_row;
@@ -89,7 +92,8 @@ class Watch {
     return {.rows = rows, .before = rows, .first_row = begin_, .first_time = begin_time_};
   }
 
-  /// The leader. A short one is mostly far rows, whose low weights would distort its fit, so it is read again.
+  /// The leader. A short one is mostly far rows, whose low weights would distort its fit, so it is read
+  /// again.
   Window<Summary> refitted(Rows rows, Index row, LongIndex first) const {
     Window<Summary> window = sentry_.leader();
     const auto is_usable = [&](Index i) { return can_use(model(), rows, i); };
@@ -97,7 +101,8 @@ class Watch {
     LongIndex start = window.first_row - first;
     if (sentry_.far_rows() > longest_spike) {
       Index far_from = row + 1;
-      for (Index left = sentry_.far_rows(); left > 0 && far_from > oldest;) left -= is_usable(--far_from) ? 1 : 0;
+      for (Index left = sentry_.far_rows(); left > 0 && far_from > oldest;)
+        left -= is_usable(--far_from) ? 1 : 0;
       start = far_from;
     }
     if (start < oldest) return window;
@@ -121,7 +126,8 @@ class Watch {
     whole += window.rows;
     const auto& scaled = sentry_.model();
     const double gain = scaled.cost(whole) - scaled.cost(window.before) - scaled.cost(window.rows);
-    const double errors = sentry_.thresholds().errors(std::max(level_of(next_look_ / 2), level_of(min_size(model()))), gain);
+    const double errors =
+        sentry_.thresholds().errors(std::max(level_of(next_look_ / 2), level_of(min_size(model()))), gain);
     return std::abs(alarm.to - alarm.from) * (1 - margin / errors) >= least;
   }
 

@@ -24,8 +24,8 @@ struct Window {
 /// Forms the window of the last 2^k rows every 2^(k-1) rows, or every 2^k if it has 2 or 4. That takes 1.25
 /// merges for each row.
 ///
-/// Level k holds the last block of 2^k rows that ended on a multiple of 2^k. The next block joins it to make a
-/// window, which on every other occasion is the next block of the level above.
+/// Level k holds the last block of 2^k rows that ended on a multiple of 2^k. The next block joins it to make
+/// a window, which on every other occasion is the next block of the level above.
 template <class Summary>
 class WindowGrid {
  public:
@@ -49,14 +49,16 @@ class WindowGrid {
   void advance(const auto& visit) {
     const std::uint64_t rows = ++rows_;
     std::size_t second = places_.back();
+#pragma GCC unroll 2
     for (int level = 0; level < live_levels; ++level) {
       const std::size_t first = std::exchange(places_[level], static_cast<std::uint16_t>(second));
       const std::uint64_t blocks = rows >> level;
       const bool is_aligned = blocks % 2 == 0;
       if (is_aligned || (level >= overlapping_from && blocks > 1)) {
         Window<Summary>& window = windows_[first];
+        const double halves = window.cost + windows_[second].cost;
         window.rows += windows_[second].rows;
-        visit(level + 1, window, window.cost + windows_[second].cost);
+        visit(level + 1, window, halves);
       }
       second = first;
       if (!is_aligned) break;

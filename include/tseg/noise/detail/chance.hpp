@@ -127,7 +127,7 @@ class ChanceCurve {
   double least_side_ = 1, segment_rows_ = infinity;
   std::array<double, 48> means_{};  // for each doubling
   std::size_t last_ = 0;
-  double pace_ = 1;               // the growth that is expected next, as a share of a walk's
+  double pace_ = 1;  // the growth that is expected next, as a share of a walk's
 };
 
 /// The x of a χ² bound for a border anywhere in noise with this memory.

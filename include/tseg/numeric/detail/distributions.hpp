@@ -35,7 +35,8 @@ inline double chi_square_quantile(double tail, double freedom) {
   double value = freedom * std::pow(1 - spread + normal * std::sqrt(spread), 3);
   for (int step = 0; step < steps; ++step) {
     const double beyond = Eigen::numext::igammac(freedom / 2, value / 2);
-    const double log_density = freedom / 2 * std::log(value / 2) - value / 2 - Eigen::numext::lgamma(freedom / 2);
+    const double log_density =
+        freedom / 2 * std::log(value / 2) - value / 2 - Eigen::numext::lgamma(freedom / 2);
     value += std::log(beyond / tail) * beyond * value / std::exp(log_density);
   }
   return value;

@@ -35,10 +35,11 @@ class LiveChance {
 
   void add(int level, double gain) {
     Level& own = levels_[level];
-    own.last = std::min(std::max(0.0, gain), own.largest);  // and NaN is 0
-    own.sum += own.last;
+    gain = std::min(std::abs(gain), own.largest);
+    own.sum += gain;
+    own.last = gain;
     ++own.count;
-    if (level == base_) squares_ += own.last * own.last;
+    if (level == base_) squares_ += gain * gain;
   }
 
   /// Takes back the level's last gain, which turned out to span a change.
@@ -60,7 +61,8 @@ class LiveChance {
   /// The noise has another size. The further that is from the last, the less the old colour counts.
   void forget_scale(double ratio) {
     discard();
-    for (Level& level : levels_) level.gains = static_cast<float>(level.gains / std::max(ratio / live.other_noise, 1.0));
+    for (Level& level : levels_)
+      level.gains = static_cast<float>(level.gains / std::max(ratio / live.other_noise, 1.0));
     if (unit_free_) return;
     scale_ = scale_gains_ = least_scale_ = 0;
     for (Level& level : levels_) level.largest = infinity;
@@ -73,9 +75,12 @@ class LiveChance {
   double new_gains() const { return levels_[base_].count; }
   double known_gains() const { return unit_free_ ? levels_[base_].gains : scale_gains_; }
 
-  /// Takes in the new gains. `inflation(level)` is what a gain there is worth in white noise for its few rows.
+  /// Takes in the new gains. `inflation(level)` is what a gain there is worth in white noise for its few
+  /// rows.
   void learn(const auto& inflation) {
     const Level& lowest = levels_[base_];
+    const auto is_void = [](const Level& level) { return !std::isfinite(level.sum); };  // a cost was infinite
+    if (std::ranges::any_of(levels_, is_void)) return discard();
     if (!unit_free_ && lowest.count > 0) learn_scale(lowest.sum / lowest.count, lowest.count);
     if (scale_ > 0 && lowest.sum > 0) {
       const double unit = scale_ * inflation(base_);
@@ -113,7 +118,7 @@ class LiveChance {
   static double overlap(int level) { return level < overlapping_from ? 1 : 1.5; }
 
   struct Level {
-    double sum = 0, last = 0, largest = infinity;
+    double sum = 0, largest = infinity, last = 0;
     float count = 0;
     float gains = 0;   // that the ratio rests on
     double ratio = 0;  // of the mean gain to the scale
@@ -127,8 +132,8 @@ class LiveChance {
 
   void learn_scale(double mean, double count) {
     if (scale_gains_ == 0 && mean > 0) {
-      // For values that seldom move, this is about the variance of their rounding, as in `variance_floor`. For
-      // Gaussian noise it is about 0.
+      // For values that seldom move, this is about the variance of their rounding, as in `variance_floor`.
+      // For Gaussian noise it is about 0.
       least_scale_ = std::min(squares_ / (count * mean) - 3 * mean, count * mean) / 12;
     }
     if (mean == 0 && scale_ > 0) return;  // a stuck sensor has taught nothing once it moves again

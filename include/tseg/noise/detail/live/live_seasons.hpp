@@ -14,7 +14,8 @@ namespace tseg::detail {
 /// two of the longest cycles, and then refined by each value.
 class LiveSeasons {
  public:
-  explicit LiveSeasons(const std::vector<double>& periods) : periods_(periods), longest_(std::ranges::max(periods)) {}
+  explicit LiveSeasons(const std::vector<double>& periods)
+      : periods_(periods), longest_(std::ranges::max(periods)) {}
 
   /// The value without its seasons; NaN until they are known.
   double remove(double time, double value) {
@@ -53,7 +54,8 @@ class LiveSeasons {
       const double rows = season.period / step;
       std::vector<double> shape(static_cast<std::size_t>(std::clamp(std::round(rows), 2.0, most_entries)));
       for (std::size_t i = 0; i < shape.size(); ++i)
-        shape[i] = season.at(time + season.period * static_cast<double>(i) / static_cast<double>(shape.size()));
+        shape[i] =
+            season.at(time + season.period * static_cast<double>(i) / static_cast<double>(shape.size()));
       season.shape = std::move(shape);
       season.origin = time;
       cycles_.push_back({std::move(season), rows});

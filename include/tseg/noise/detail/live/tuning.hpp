@@ -17,19 +17,22 @@ struct LiveTuning {
   double other_scale = 4;        ///< Gains that are this many times the last ones replace them.
   double scale_memory = 4096;    ///< In gains.
   double colour_memory = 8192;   ///< In gains at each level.
+  Index shortest_segment = 4;    ///< In settling times. What ends a shorter segment counts as chance.
 
   // Thresholds.
-  double alarm_share = 0.25;  ///< Of the false alarms, the grid's own tests get this, and the leader the rest.
+  double alarm_share = 0.3;  ///< Of the false alarms, the grid's own tests get this, and the leader the rest.
   double long_favour = 0.75;  ///< A window's share grows with this power of its length.
-  double leader = 0.35;       ///< A window is followed once it has this share of its threshold.
+  double leader = 0.4;        ///< A window is followed once it has this share of its threshold.
   double far_share = 0.0027;  ///< Of Gaussian rows, this share is far enough to lose weight: 3 deviations.
+  double persistence = 4;     ///< From the fourth far row on end, each may add this many times the last.
   double dominance = 3;       ///< Excess variance of the gains counts this many times against their freedom.
   double skew = 1.5;          ///< What heavy tails add to the root of a short window's threshold.
 
   // Likelihoods that fit a variance.
-  double gaussian_doubt = 14;  ///< After n gains, chance is taken as 1 + this / n times that of Gaussian noise.
-  double lopsided = 1.7;       ///< What it gains beyond that counts this many times.
-  double loosest = 2;          ///< A row may add at most this many times what it could in Gaussian noise.
+  double gaussian_doubt =
+      14;                 ///< After n gains, chance is taken as 1 + this / n times that of Gaussian noise.
+  double lopsided = 1.7;  ///< What it gains beyond that counts this many times.
+  double loosest = 2;     ///< A row may add at most this many times what it could in Gaussian noise.
 };
 
 inline constexpr LiveTuning live;

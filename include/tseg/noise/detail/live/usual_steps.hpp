@@ -14,8 +14,8 @@
 
 namespace tseg::detail {
 
-/// The size of each channel's noise, whatever the model: the upper quartile of the steps between neighbouring values that
-/// differ. Changes of level, spikes and repeats hardly move it. A flat channel has 0.
+/// The size of each channel's noise, whatever the model: the upper quartile of the steps between neighbouring
+/// values that differ. Changes of level, spikes and repeats hardly move it. A flat channel has 0.
 template <int Channels>
 class UsualSteps {
  public:
@@ -35,7 +35,8 @@ class UsualSteps {
       });
       const double size = count >= fewest_steps ? quantile({steps.data(), count}, 0.75) : 0;
       const double before = std::exchange(sizes_[col], size);
-      if (size != before) last_ratio_ = std::max(last_ratio_, std::max(size, before) / std::min(size, before));
+      if (size != before)
+        last_ratio_ = std::max(last_ratio_, std::max(size, before) / std::min(size, before));
     }
   }
 
@@ -63,7 +64,7 @@ class UsualSteps {
   }
 
   /// Whether the row may be part of a spike. The first rows are judged by those that follow.
-  bool is_near_leap(const Series auto& series, Index row) const {
+  [[gnu::noinline]] bool is_near_leap(Series auto series, Index row) const {
     for (Index back = 0; back < longest_spike; ++back) {
       if (leaps_to(series, std::max(row, longest_spike) - back)) return true;
     }

@@ -7,15 +7,18 @@
 
 namespace tseg::detail {
 
-/// An automatic penalty that follows a stream's noise. Louder noise raises it only while the buffer holds that
-/// noise, and far quieter noise lowers it for good, so no burst and no warm-up decides it for ever.
+/// An automatic penalty that follows a stream's noise. Louder noise raises it only while the buffer holds
+/// that noise, and far quieter noise lowers it for good, so no burst and no warm-up decides it for ever.
 class LivePenalty {
  public:
   static constexpr Index rows_to_judge = 256;
 
   /// It never falls below the `stated` penalty.
   LivePenalty(const Limits& limits, double stated)
-      : stated_(stated), usual_(limits.penalty.value_or(0)), value_(usual_), sensitivity_(limits.sensitivity) {}
+      : stated_(stated),
+        usual_(limits.penalty.value_or(0)),
+        value_(usual_),
+        sensitivity_(limits.sensitivity) {}
 
   double value() const { return value_; }
   bool is_raised() const { return value_ > usual_; }
@@ -33,7 +36,8 @@ class LivePenalty {
   /// Chooses it anew, which takes as long as several searches. Only an `ample` buffer can lower it for good.
   void review(const auto& problem, const Cuts& cuts, bool ample) {
     constexpr double far_quieter = 8;
-    const double fitting = std::max(automatic_limits(problem, {}, sensitivity_).penalty.value_or(usual_), stated_);
+    const double fitting =
+        std::max(automatic_limits(problem, {}, sensitivity_).penalty.value_or(usual_), stated_);
     if (ample && far_quieter * fitting < usual_) usual_ = fitting;
     value_ = std::max(fitting, usual_);
     // Correlated noise needs a penalty of many gains, and should not be reviewed for that again.
@@ -54,7 +58,8 @@ class LivePenalty {
     }
     const auto gain = [&](Span window) {
       const Index begin = first + window.begin, end = first + window.end, middle = (begin + end) / 2;
-      return problem.cost(Span{begin, end}) - problem.cost(Span{begin, middle}) - problem.cost(Span{middle, end});
+      return problem.cost(Span{begin, end}) - problem.cost(Span{begin, middle}) -
+             problem.cost(Span{middle, end});
     };
     return gains_within(gain, latest, problem.size() - first, 2 * problem.min_size()).mean;
   }

@@ -160,8 +160,8 @@ class Stream {
     const bool complete = check_series(seen);
     const auto run = [&]<class B>(B&& bound) {
       const auto [limits, stated_penalty] = limits_from(bound, seen, complete);
-      running_.emplace(
-          Running<B>{{std::forward<B>(bound), limits, stated_penalty, window_}, decltype(Running<B>::builder)()});
+      running_.emplace(Running<B>{{std::forward<B>(bound), limits, stated_penalty, window_},
+                                  decltype(Running<B>::builder)()});
     };
     std::visit(run, detail::bind(model_, seen));
   }
@@ -192,11 +192,13 @@ class Stream {
   }
 
   template <class B>
-  [[gnu::noinline]] void emit(Running<B>& run, const typename B::Summary& summary, LongIndex samples, Index end) {
+  [[gnu::noinline]] void emit(Running<B>& run, const typename B::Summary& summary, LongIndex samples,
+                              Index end) {
     const B& model = run.engine.model();
     const double end_time = end < storage_.size() ? storage_.view().time(end) : storage_.end_time();
     const auto cost = [&](const typename B::Summary& rows) { return model.cost(rows); };
-    ready_.push_back(run.builder.next(storage_.first() + end, end_time, samples, summary, cost, detail::fit(model, summary)));
+    ready_.push_back(run.builder.next(storage_.first() + end, end_time, samples, summary, cost,
+                                      detail::fit(model, summary)));
   }
 
   M model_;

@@ -19,7 +19,10 @@ class SwabEngine {
 
  public:
   SwabEngine(M model, const Limits& limits, double stated_penalty, Index window)
-      : model_(std::move(model)), limits_(limits), penalty_(limits, stated_penalty), window_(std::max(window, 4 * *limits.min_size)) {}
+      : model_(std::move(model)),
+        limits_(limits),
+        penalty_(limits, stated_penalty),
+        window_(std::max(window, 4 * *limits.min_size)) {}
 
   const M& model() const { return model_; }
   std::optional<double> penalty() const { return limits_.penalty; }
@@ -30,7 +33,8 @@ class SwabEngine {
   }
 
   void finish(const Rows& rows, const auto& emit) {
-    if (penalty_.is_raised() && !buffer_.empty()) search(rows, rows.rows(), emit);  // which may shed the cause
+    if (penalty_.is_raised() && !buffer_.empty())
+      search(rows, rows.rows(), emit);  // which may shed the cause
     if (!buffer_.empty()) search(rows, rows.rows(), emit, true);
   }
 
