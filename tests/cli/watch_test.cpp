@@ -55,15 +55,16 @@ TEST_CASE("watch tells a change of level from one of spread, with its column and
     const std::string flow = stepping(row, draws);
     return minute(row) + ',' + flow + ',' + to_string(draws.normal() * (row < 600 ? 0.001 : 0.02));
   });
-  const auto alarms = alarms_in(tseg.run({"watch", "-", "--json"}, text));
+  const auto alarms = alarms_in(tseg.run({"watch", "-", "--json", "--run-length", "1e6"}, text));
   REQUIRE(alarms.size() == 2);
   CHECK((alarms[0]["kind"] == "level" && alarms[0]["columns"] == json{"flow"} && alarms[0]["start"] == 300));
   CHECK((alarms[0]["start_time"] == minute(300) && alarms[0]["time"] == minute(alarms[0]["row"])));
   CHECK(alarms[0]["after"].get<double>() == Approx(60).margin(2));
   CHECK((alarms[1]["kind"] == "spread" && alarms[1]["channels"] == json{1} && alarms[1]["row"] < 610));
-  CHECK_THAT(tseg.run({"watch", "-"}, text).out,
+  CHECK_THAT(tseg.run({"watch", "-", "--run-length", "1e6"}, text).out,
              Says("since row 300 (2026-02-01 05:00)") && Says("2 alarms."));
-  CHECK(alarms_in(tseg.run({"watch", "-", "--json", "--direction", "down"}, text)).empty());
+  CHECK(alarms_in(tseg.run({"watch", "-", "--json", "--direction", "down", "--run-length", "1e6"}, text))
+            .empty());
   CHECK(starts_in(tseg.run({"watch", "-", "--json", "--min-change", "5"}, text)) == std::vector{300});
 }
 
@@ -122,12 +123,14 @@ TEST_CASE("watch follows each series of a long table, and goes on from a history
 TEST_CASE("watch takes out a season in rows or in time") {
   const Program tseg;
   const std::string text = sheet("time,load", 1000, [](int row, Draws& draws) {
-    return minute(row) + ',' + to_string(draws.normal() + (row % 60 < 20 ? 40 : 0) + (row < 800 ? 0 : 12));
+    const int now = row < 500 ? row : row + 25;  // a gap
+    return minute(now) + ',' + to_string(draws.normal() + (now % 60 < 20 ? 40 : 0) + (row < 800 ? 0 : 12));
   });
   for (const std::string season : {"60", "1h"})
     CHECK(starts_in(tseg.run({"watch", "-", "--json", "--model", "mean", "--season", season}, text)) ==
           std::vector{800});
   CHECK_THAT(tseg.run({"watch", "-", "--season", "1h"}, "1\n2\n").refusal(), Says("dates"));
+  CHECK_THAT(tseg.run({"watch", "-", "--season", "1d"}, text).err, Says("too few rows"));
 }
 
 TEST_CASE("watch warns of a bad row and goes on, but refuses a feed that is mostly bad") {

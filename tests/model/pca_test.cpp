@@ -138,6 +138,14 @@ TEST_CASE("the limit of Q holds for new rows when many components are kept") {
   if (memory == 0) CHECK((shrunk > 0.002 && shrunk < 0.03));
 }
 
+TEST_CASE("a run of garbage in normal operation does not widen the limits") {
+  MatrixXd x = regime_series(6, {.rows = 1000, .changes = false});
+  const auto limit = [&] { return monitor(x, fit_pca(x, {.components = 2})).q.limit; };
+  const double clean = limit();
+  x.col(2).segment(100, GENERATE(5, 30)).setConstant(-9999);
+  CHECK(limit() == Approx(clean).epsilon(0.15));
+}
+
 TEST_CASE("PCA refuses impossible settings") {
   const MatrixXd x = regime_series(7, {.rows = 100});
   CHECK_THROWS_WITH(fit_pca(x, {.components = 6}), Says("fewer than the 6 columns; got 6"));

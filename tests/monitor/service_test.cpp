@@ -122,6 +122,20 @@ TEST_CASE(
   CHECK((levels.open_segment()->begin == 5000 && lines.open_segment()->begin == 5000));
 }
 
+TEST_CASE("a warm-up that the model refuses is reported once, and another begins") {
+  const Eigen::VectorXd y = noise(400, 4);
+  Detector detector(Arx{});
+  int refusals = 0;
+  for (int row = 0; row < 400; ++row) {
+    try {
+      detector.push(row < 64 ? row * row / 64.0 : row, y[row]);
+    } catch (const InvalidInput&) {
+      ++refusals;
+    }
+  }
+  CHECK((refusals == 1 && detector.open_segment()->begin == 64));
+}
+
 TEST_CASE("a count that is not whole is refused when it comes, in the warm-up too") {
   Detector detector(Poisson{});
   for (int row = 0; row < 200; ++row) {

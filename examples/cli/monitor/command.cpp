@@ -54,6 +54,24 @@ io::SeriesFile read_like(const MonitorJob& job, const io::SeriesFile& normal) {
   return io::read_series(job.file, columns, job.reading, job.rows);
 }
 
+/// What the user should know of either file before trusting the charts.
+void note_doubts(io::SeriesFile& file, const io::SeriesFile& normal) {
+  const Eigen::MatrixXd cleaned = detail::without_gross_errors(series_of(normal)).value_or(normal.values);
+  const std::vector<PcaColumn> columns = pca_columns(cleaned);
+  for (Index col = 0; col < file.values.cols(); ++col) {
+    const Index errors = (!normal.values.col(col).array().isNaN()).count() - columns[col].present;
+    if (errors > 0)
+      file.notes.push_back(fmt::format("Took {} of {} in {} as missing.", counted(errors, "gross error"),
+                                       file.names[col], normal.file));
+    if (!columns[col].varies())
+      file.notes.push_back(fmt::format("{} never changes in {}, so Q counts its moves in its own unit.",
+                                       file.names[col], normal.file));
+    if (const Index gaps = file.values.col(col).array().isNaN().count(); gaps > 0)
+      file.notes.push_back(fmt::format("{} is missing in {}, and filled from the others.", file.names[col],
+                                       counted(gaps, "row")));
+  }
+}
+
 io::Json json_of(const Finding& finding, const io::SeriesFile& file) {
   io::Json contributions = io::Json::array();
   for (const auto& [col, share] : finding.shares)
@@ -97,7 +115,8 @@ void run(const MonitorJob& job) {
     detail::fail<UsageError>("--confidence must lie between 0 and 1; got ", job.confidence);
   const io::SeriesFile normal = io::read_series(job.normal, job.columns, job.reading, job.rows);
   const PcaFit model = fit_pca(series_of(normal), job.model);
-  const io::SeriesFile file = read_like(job, normal);
+  io::SeriesFile file = read_like(job, normal);
+  note_doubts(file, normal);
   const PcaMonitor charts = monitor(series_of(file), model, job.confidence);
   const Finding t2{"T²", charts.t2}, q{"Q", charts.q};
   const Index unused = charts.q.values.array().isNaN().count();

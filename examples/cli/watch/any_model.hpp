@@ -13,11 +13,11 @@ class Lookout {
   Lookout(const M& model, const DetectorOptions& options, Index first_channel = 0)
       : detector_(model, options), first_channel_(first_channel) {}
 
-  void operator()(double time, std::span<const double> values, std::vector<AnyAlarm>& alarms) {
+  bool operator()(double time, std::span<const double> values, std::vector<AnyAlarm>& alarms) {
     if (time < last_time_) detector_.set_clock_back();
     const auto alarm = detector_.push(time, values);
     last_time_ = time;
-    if (!alarm) return;
+    if (!alarm) return detector_.is_watching();
     AnyAlarm& any = alarms.emplace_back(AnyAlarm{alarm->row,
                                                  alarm->time,
                                                  alarm->start,
@@ -29,6 +29,7 @@ class Lookout {
                                                  alarm->from,
                                                  alarm->to});
     for (const Index channel : alarm->channels) any.channels.push_back(first_channel_ + channel);
+    return true;
   }
 
  private:

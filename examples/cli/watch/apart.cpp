@@ -16,8 +16,10 @@ Watcher one_for_each(const M& model, const DetectorOptions& options, Index chann
     const View<double> row(values.data(), 1, std::ssize(values), 0, 1);
     detail::check_row(row, 0);
     if constexpr (std::same_as<M, Poisson>) detail::Bound<M, View<double>>::check(row, 0);
+    bool is_watching = false;
     for (std::size_t channel = 0; channel < values.size(); ++channel)
-      lookouts[channel](time, values.subspan(channel, 1), alarms);
+      is_watching |= lookouts[channel](time, values.subspan(channel, 1), alarms);
+    return is_watching;
   };
 }
 

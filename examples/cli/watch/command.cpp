@@ -1,13 +1,14 @@
-#include <bit>
+#include <algorithm>
 #include <cmath>
-#include <cstdint>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
 #include "../common/options.hpp"
 #include "../common/quantities.hpp"
+#include "fault_log.hpp"
 #include "report.hpp"
+#include "row_clock.hpp"
 
 namespace tseg::cli {
 namespace {
@@ -19,11 +20,13 @@ bool is_apart(const WatchJob& job) {
 void check_options(const WatchJob& job) {
   const bool regression = job.model == "arx" || job.model == "regression";
   const bool has_levels = is_apart(job) || job.model == "gaussian";
-  const char* of_levels = "a model of levels: none, mean, linear, poisson or gaussian";
+  const char* of_levels = "the default model, or mean, linear, poisson or gaussian";
   only_with(!job.orders.empty(), "--orders", job.model == "arx", "--model arx");
   only_with(!job.columns.inputs.empty(), "--inputs", regression, "--model arx or regression");
   only_with(job.components.has_value(), "--components", job.model == "ppca", "--model ppca");
   only_with(job.options.direction != Direction::both, "--direction", has_levels, of_levels);
+  only_with(!job.seasons.empty(), "--season", job.model != "poisson",
+            "a model other than poisson, such as mean");
   only_with(job.min_change.has_value(), "--min-change", has_levels, of_levels);
   if (job.file == "-" && job.history == "-")
     throw UsageError("only one of FILE and --history can be standard input");
@@ -33,37 +36,6 @@ void check_options(const WatchJob& job) {
     throw UsageError(error.what());
   }
 }
-
-/// Warns of rows that are at fault, unless they are so many that the feed must have been misread.
-class FaultLog {
- public:
-  void note(const std::string& fault) {
-    constexpr LongIndex always_shown = 10;
-    ++rows_;
-    if (fault.empty()) return;
-    if (faults_++ == 0) first_ = fault;
-    if (faults_ >= always_shown) check();
-    if (faults_ <= always_shown || std::has_single_bit(static_cast<std::uint64_t>(faults_)))
-      held_.push_back(fault + " (faulty rows so far: " + std::to_string(faults_) + "; going on)");
-  }
-
-  /// Shows the warnings, once enough rows have come to tell that the feed will go on.
-  void show() {
-    if (held_.empty() || is_misread()) return;
-    for (const std::string& warning : std::exchange(held_, {})) warn(warning);
-  }
-
-  void check() const {
-    if (is_misread()) throw Error(first_);
-  }
-
- private:
-  bool is_misread() const { return 4 * faults_ > rows_; }
-
-  LongIndex rows_ = 0, faults_ = 0;
-  std::string first_;
-  std::vector<std::string> held_;
-};
 
 /// The detectors of every series, which go on from the history to the feed.
 class Watchers {
@@ -84,6 +56,8 @@ class Watchers {
     }
   }
 
+  bool has_seasons() const { return !options_.seasons.empty(); }
+
   /// Without a report, the rows are history.
   void read(io::FeedReader& feed, AlarmReport* report) {
     const io::SeriesInfo info = feed.info();
@@ -98,11 +72,19 @@ class Watchers {
       if (report != nullptr) tell(*report, stream);
     }
     faults.check();
+    const Index unwatched = std::ranges::count(streams, false, &Stream::is_watching);
+    if (report == nullptr || unwatched == 0) return;
+    warn((feed.has_groups() ? counted(unwatched, "group") : "the series") +
+         " had too few rows to be watched: " +
+         (options_.seasons.empty() ? "a warm-up comes first" : "two cycles and a warm-up come first") +
+         "; give --history");
   }
 
  private:
   struct Stream {
     Watcher watcher;
+    bool is_watching = false;
+    RowClock clock;
     LongIndex rows = 0, earlier_rows = 0;  // in all, and of the history
   };
 
@@ -114,7 +96,8 @@ class Watchers {
                        " takes one output; name it with --columns, and any inputs with --inputs");
     if (!first_) first_ = info;
     if (info.names != first_->names || info.dates != first_->dates || info.has_time() != first_->has_time())
-      throw Error(info.file + " must have the same time and value columns as " + first_->file);
+      throw Error(info.file + " must have the same time and value columns as " + first_->file +
+                  ", in the same order");
   }
 
   Stream& open(const std::string& name) {
@@ -129,12 +112,13 @@ class Watchers {
 
   /// Returns the row's fault, if any. A row that the model refuses counts as missing.
   std::string take(Stream& stream, const io::FeedReader& feed, const io::SeriesInfo& info) {
-    const double time = counts_rows_ || !info.has_time() ? static_cast<double>(stream.rows)
-                                                         : feed.time() + (info.origin - first_->origin);
+    double time =
+        info.has_time() ? feed.time() + (info.origin - first_->origin) : static_cast<double>(stream.rows);
+    if (counts_rows_) time = stream.clock.next(time);
     ++stream.rows;
     alarms_.clear();
     try {
-      stream.watcher(time, feed.values(), alarms_);
+      stream.is_watching = stream.watcher(time, feed.values(), alarms_);
     } catch (const InvalidInput& error) {
       if (!error.place()) throw;
       const std::string fault = info.explain(error, feed.line());
@@ -175,6 +159,8 @@ void run(const WatchJob& job) {
   AlarmReport report(feed, job.json);
   watchers.read(feed, &report);
   report.finish();
+  if (!job.json && watchers.has_seasons())
+    print_line("Levels are without the season, whose first two cycles were learnt from and not watched.");
 }
 
 }  // namespace

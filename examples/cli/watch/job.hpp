@@ -30,9 +30,9 @@ struct WatchJob {
 using AnyAlarm = Alarm<std::vector<double>, Eigen::Dynamic>;
 
 /// Takes a row of one series, whose time may be before the last, and adds any alarms to the list. A row that
-/// it refuses changes nothing.
+/// it refuses changes nothing. Returns whether the warm-up is over.
 using Watcher =
-    std::function<void(double time, std::span<const double> values, std::vector<AnyAlarm>& alarms)>;
+    std::function<bool(double time, std::span<const double> values, std::vector<AnyAlarm>& alarms)>;
 
 // For the job's model. The first watches each channel by itself, and the second all together.
 Watcher watch_apart(const WatchJob& job, DetectorOptions options, Index channels);

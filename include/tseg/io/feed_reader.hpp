@@ -1,7 +1,6 @@
 #pragma once
 
 #include <bit>
-#include <cmath>
 #include <span>
 #include <string>
 #include <string_view>
@@ -30,7 +29,6 @@ class FeedReader {
         table_(std::move(input), columns, options, is_file_),
         values_(table_.head, table_.roles, false),
         keys_(table_.head, table_.roles, columns),
-        missing_(values_.values().size(), std::nan("")),
         checks_keys_(!columns.is_pooled() && table_.roles.by.empty()) {
     detail::require(!rows.sort && rows.from.empty() && rows.to.empty(),
                     "a stream cannot be sorted or cut; use read_series or read_groups");
@@ -58,8 +56,8 @@ class FeedReader {
   Index group() const { return group_; }
   std::string group_name() const { return group_keys_.name(group_); }
 
-  /// One for each channel, with NaN for a missing one, and for all if the row could not be read.
-  std::span<const double> values() const { return is_read_ ? values_.values() : missing_; }
+  /// One for each channel, with NaN for one that is missing or could not be read.
+  std::span<const double> values() const { return values_.values(); }
 
   /// The row's stamp less `info().origin`, or else the last that could be read in its series. Without a time
   /// column it is the row's index in its series.
@@ -71,7 +69,7 @@ class FeedReader {
   /// Where the row starts in the file, from 1.
   Index line() const { return table_.line(); }
 
-  /// Why the row could not be read, or that its time is before the last; empty if all is well.
+  /// Why a cell could not be read, or that its time is before the last; empty if all is well.
   const std::string& fault() const { return fault_; }
 
   /// Counts and notes cover the rows so far.
@@ -92,24 +90,26 @@ class FeedReader {
   };
 
   void read_row(Group& group) {
-    fault_.clear();
-    is_read_ = false;
-    const Group before = group;
+    fault_ = values_.read(table_.head, table_.cells(), table_.line());
     try {
-      group.time = table_.times
-                       ? group.clock.next(table_.times->read(table_.head, table_.cells(), table_.line()))
-                       : static_cast<double>(group.rows++);
-      group.line = table_.line();
-      values_.read(table_.head, table_.cells(), table_.line());
-      is_read_ = true;
-      if (before.line > 0 && group.time < before.time) {
-        table_.times->refuse_order(
-            table_.head, stamp(), table_.line(), true, before.line,
-            "a stream comes oldest first, so give --by if it holds several series, or else sort it");
-      }
+      read_time(group);
     } catch (const InvalidInput& error) {
       fault_ = error.what();
     }
+  }
+
+  void read_time(Group& group) {
+    if (!table_.times) {
+      group.time = static_cast<double>(group.rows++);
+      return;
+    }
+    const double time = group.clock.next(table_.times->read(table_.head, table_.cells(), table_.line()));
+    const bool goes_back = time < std::exchange(group.time, time);
+    const Index earlier_line = std::exchange(group.line, table_.line());
+    if (!goes_back || earlier_line == 0) return;
+    table_.times->refuse_order(
+        table_.head, stamp(), table_.line(), true, earlier_line,
+        "a stream comes oldest first, so give --by if it holds several series, or else sort it");
   }
 
   /// Looks for a long table each time that the rows have doubled, up to a bound.
@@ -133,8 +133,8 @@ class FeedReader {
   detail::SeriesTable table_;
   detail::ValueColumns values_;
   detail::LongTableCheck keys_;
-  std::vector<double> missing_, first_times_;
-  bool checks_keys_, is_read_ = false;
+  std::vector<double> first_times_;
+  bool checks_keys_;
   Index keyed_rows_ = 0;
   detail::LocalClock first_clock_;
   detail::GroupKeys group_keys_;

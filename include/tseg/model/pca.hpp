@@ -12,6 +12,7 @@
 #include <tseg/model/detail/pca/rows.hpp>
 #include <tseg/model/detail/pca/unseen.hpp>
 #include <tseg/model/pca_costs.hpp>
+#include <tseg/noise/detail/gross_errors.hpp>
 
 namespace tseg {
 
@@ -75,6 +76,13 @@ PcaFit fit_pca_span(const PcaRows& rows, const Series auto& series, Span span, i
   return rows.scaling().restore(rows.shape().fit(*cloud));
 }
 
+PcaFit fit_pca_whole(const Series auto& series, const Pca<>& settings) {
+  const PcaRows rows = checked_pca_rows(series, settings);
+  PcaFit fit = fit_pca_span(rows, series, {0, series.rows()}, settings.threads);
+  fit.unseen_distance = cross_validated_distance(rows, series, settings.threads);
+  return fit;
+}
+
 }  // namespace detail
 
 /// The PCA model of each segment between the borders, all on the whole series' scale.
@@ -91,14 +99,16 @@ std::vector<PcaFit> fit_pca_segments(const Input& input, const std::vector<Index
   return fits;
 }
 
-/// One PCA model of all the rows, such as those of normal operation.
+/// One PCA model of all the rows, such as those of normal operation. Gross errors count as missing, however
+/// long they last, unless the rows have weights.
 template <SeriesInput Input>
 PcaFit fit_pca(const Input& input, const Pca<>& settings = {}) {
   const auto series = as_series(input);
-  const detail::PcaRows rows = detail::checked_pca_rows(series, settings);
-  PcaFit fit = detail::fit_pca_span(rows, series, {0, series.rows()}, settings.threads);
-  fit.unseen_distance = detail::cross_validated_distance(rows, series, settings.threads);
-  return fit;
+  if constexpr (!has_weights<SeriesOf<Input>>) {
+    if (const auto cleaned = settings.ignore_spikes ? detail::without_gross_errors(series) : std::nullopt)
+      return detail::fit_pca_whole(as_series(*cleaned), settings);
+  }
+  return detail::fit_pca_whole(series, settings);
 }
 
 /// The Krzanowski similarity of all pairs of segments, each with the subspace of its own rows.

@@ -41,6 +41,9 @@ class Detector {
         batch_(options.warm_up.value_or(std::max(usual_warm_up, detail::warm_up_of<M>()))),
         batch_end_(batch_) {
     detail::check_options(options, PredictingFit<Fit, Rows>);
+    detail::require(
+        options.seasons.empty() || !detail::ChecksRows<const detail::Bound<M, Rows>, Rows>,
+        "a model that restricts its values, as to counts, cannot have a season taken out; watch the mean");
     feed_.reserve(batch_ + rows_to_refit + 1);
   }
 
@@ -78,6 +81,7 @@ class Detector {
   /// The same with stamps of the type that will be pushed.
   template <std::ranges::sized_range Stamps, SeriesInput Input>
   void prime(const Stamps& stamps, const Input& history) {
+    static_assert(!WeightedSeries<SeriesOf<Input>>, "tseg: a detector takes no sample weights");
     const auto series = as_series(history);
     detail::require(feed_.size() == 0, "a history must be given before the first sample");
     detail::require(std::ranges::ssize(stamps) == series.rows(),
@@ -87,6 +91,9 @@ class Detector {
     Index row = 0;
     for (const auto& stamp : stamps) push(stamp, detail::RowOf{series, row++});
   }
+
+  /// Whether the warm-up is over.
+  bool is_watching() const { return watch_.has_value(); }
 
   /// None during the warm-up, and just after a change.
   std::optional<OpenSegment<Fit>> open_segment() const {
@@ -156,11 +163,7 @@ class Detector {
   }
 
   Found judge(Index row) {
-    const auto by = [&](auto& watch) {
-      Found alarm = watch.judge(feed_.packed(), row, feed_.first(), steps_);
-      if (watch.restarted_at() > feed_.first() + row) feed_.note_change();
-      return alarm;
-    };
+    const auto by = [&](auto& watch) { return watch.judge(feed_.packed(), row, feed_.first(), steps_); };
     Found alarm = std::visit(by, *watch_);
     if (!alarm) return {};
     alarm->row = feed_.end() - 1;
@@ -198,15 +201,20 @@ class Detector {
     keep_rows(1);
   }
 
-  /// Returns false if the batch has too few values.
+  /// Returns false if the batch has too few values. If the model refuses it, the next one is a warm-up.
   bool learn(Span batch) {
     const Rows rows = feed_.packed();
     const auto has_value = [&](Index row) { return detail::has_value(rows, row); };
     if (std::ranges::count_if(std::views::iota(batch.begin, batch.end), has_value) < fewest_values)
       return false;
     steps_.measure(rows, batch);
-    std::visit([&]<class B>(B&& bound) { learn_with(std::forward<B>(bound), batch); },
-               feed_.bind(model_, steps_));
+    const auto learn_bound = [&]<class B>(B&& bound) { learn_with(std::forward<B>(bound), batch); };
+    try {
+      feed_.placing_errors([&] { std::visit(learn_bound, feed_.bind(model_, steps_)); });
+    } catch (...) {
+      start_over();
+      throw;
+    }
     return watch_.has_value();
   }
 

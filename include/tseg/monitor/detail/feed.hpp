@@ -35,10 +35,6 @@ class Feed : public RecentRows<Channels> {
   /// Whether a channel has fallen silent or come back since the last call.
   bool review_channels() { return silent_.review(); }
 
-  void note_change() {
-    for (LiveSeasons& seasons : seasons_) seasons.restart();
-  }
-
   /// Binds the model to the rows. A likelihood would guess the resolution of a flat channel, and miss any
   /// change below that, so it is shown the finest step there can be.
   template <class M>

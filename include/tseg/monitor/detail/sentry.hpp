@@ -75,13 +75,16 @@ class Sentry {
     };
     if (base_ == 0) test(0, newest);
     advance_grid(test);
-    return best >= 1;
+    // Whether far rows are a new level or a wider spread shows only after a spike's length.
+    return best >= 1 && !(cost_is_unit_free<M> && far_rows_ > 0 && far_rows_ <= longest_spike);
   }
 
   /// Begins a segment with the next row. What was learnt of the noise stays.
   void restart() {
-    // Changes that follow each other closely are noise, and must be learnt as that.
-    const bool is_change = segment_.samples > live.shortest_segment * settling_;
+    // Changes that crowd are noise, and must be learnt as that, and soon. Faint ones may be a slow wander.
+    const bool is_crowded = segment_.samples <= live.shortest_segment * settling_;
+    const bool is_change = !is_crowded && leader_rows_ <= 2 * settling_;
+    if (is_crowded) chance_.loosen_colour(live.other_scale);
     for (int level = base_; is_change && level < live_levels && grid_.age(level) < leader_rows_; ++level)
       chance_.retract(level);
     chance_.loosen_scale(live.scale_memory / 4);
@@ -112,14 +115,14 @@ class Sentry {
   /// For a model whose summaries outlive it.
   void rebind(ScaledModel<M, Channels> model) { model_.emplace(std::move(model)); }
 
-  /// Ends a batch of rows. Their gains are `known` if the noise was learnt from them.
+  /// Ends a batch of rows. Their gains are `known` if the noise was learnt from them. Thresholds follow ever
+  /// more seldom as the segment and what is known of chance grow.
   void save(Rows rows, Index last_row, bool known) {
-    constexpr double growth = 1.0 / 2;
     saved_ = segment_;
     if (known) chance_.discard();
     const double patience =
         std::min(chance_.known_gains(), static_cast<double>(segment_.samples >> (base_ + 1)));
-    if (chance_.new_gains() <= growth * patience) return;
+    if (2 * chance_.new_gains() <= patience) return;
     chance_.learn([this](int level) { return sizes().short_halves(level); });
     set_thresholds(rows, last_row);
   }

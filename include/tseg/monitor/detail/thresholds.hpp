@@ -79,7 +79,11 @@ class Thresholds {
     const double least_unit = sizes_.deviance ? 1 : 0;
     const int beyond_spike = level_of(longest_spike + 1);
     unit_ = std::max({unit_at(base), unit_at(std::max(base, beyond_spike)), least_unit});
-    if (sizes_.unit_free) unit_ = std::min(unit_, live.loosest);  // far rows would raise their own limit
+    if (sizes_.unit_free) {
+      unit_ = std::min(unit_, live.loosest);  // far rows would raise their own limit
+    } else {
+      unit_ *= std::max(freedom_, sizes_.channels) / sizes_.parameters;  // a row has its share of a gain
+    }
     row_limit_ = unit_ * row_quantile_;
     const double above_spike = (longest_spike + 0.2) * row_limit_;
     for (int level = base; level <= live_levels; ++level) {

@@ -1,9 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <cstdint>
 #include <limits>
 #include <optional>
 #include <utility>
@@ -69,7 +67,7 @@ class Watch {
       begin_time_ = window.first_time;
     }
     auto alarm = describe_alarm(sentry_.model(), window, rows, row, steps);
-    if (!is_large(alarm, window)) {
+    if (!is_large(alarm, window, first + row + 1 - window.first_row)) {
       unreported_ = window.before;
       return {};
     }
@@ -118,7 +116,7 @@ class Watch {
   }
 
   /// Whether the change reaches the least size by a margin, since what is detected early seems too large.
-  bool is_large(const Alarm<Fit, Channels>& alarm, const Window<Summary>& window) const {
+  bool is_large(const Alarm<Fit, Channels>& alarm, const Window<Summary>& window, LongIndex rows) const {
     constexpr double margin = 2;  // in standard errors
     const double least = wanted_.least(alarm.from);
     if (!(least > 0)) return true;
@@ -127,7 +125,7 @@ class Watch {
     const auto& scaled = sentry_.model();
     const double gain = scaled.cost(whole) - scaled.cost(window.before) - scaled.cost(window.rows);
     const double errors =
-        sentry_.thresholds().errors(std::max(level_of(next_look_ / 2), level_of(min_size(model()))), gain);
+        sentry_.thresholds().errors(level_of(std::max<LongIndex>(rows, min_size(model()))), gain);
     return std::abs(alarm.to - alarm.from) * (1 - margin / errors) >= least;
   }
 

@@ -37,7 +37,8 @@ class SeriesCollector {
       file_.times.push_back(table.times->read(table.head, table.cells(), table.line()));
       file_.sources.add_stamp(table.times->stamp());
     }
-    values_.read(table.head, table.cells(), table.line());
+    if (const std::string& fault = values_.read(table.head, table.cells(), table.line()); !fault.empty())
+      fail(fault);
     matrix_.push_back(values_.values());
     keys_.add(table.cells());
     file_.sources.add_line(table.line());

@@ -34,20 +34,23 @@ class ValueColumns {
     if (std::ssize(channels_) == inputs_) refuse_without_values(head);
   }
 
-  void read(const Columns& columns, Cells cells, Index line) {
+  /// Returns the row's first fault, or nothing. A value that is at fault reads as missing.
+  [[nodiscard]] const std::string& read(const Columns& columns, Cells cells, Index line) {
+    fault_.clear();
     Index missing = 0;
     for (std::size_t i = 0; i < channels_.size(); ++i) {
       missing += std::isnan(values_[i] = read(columns, channels_[i], cells, line));
     }
     for (Column& column : watched_) {
       read(columns, column, cells, line);
-      if (column.role == Role::empty && column.numbers > 0 && column.words == 0) {
-        fail(columns.place(line, column.col),
-             ": this column was empty when the stream began; name the values with --columns");
+      if (column.role == Role::empty && column.numbers > 0 && column.words == 0 && fault_.empty()) {
+        fault_ = columns.place(line, column.col) +
+                 ": this column was empty when the stream began; name the values with --columns";
       }
     }
     if (missing > 0) ++missing_rows_;
     last_line_ = line;
+    return fault_;
   }
 
   std::span<const double> values() const { return values_; }
@@ -127,7 +130,10 @@ class ValueColumns {
   double read(const Columns& columns, Column& column, Cells cells, Index line) {
     const std::string_view cell = cells[static_cast<std::size_t>(column.col)];
     double value = 0;
-    if (const Fault fault = column.parser.read(cell, value)) note_word(columns, column, cell, line, fault);
+    if (const Fault fault = column.parser.read(cell, value)) {
+      note_word(columns, column, cell, line, fault);
+      if (column.role == Role::value) return std::nan("");
+    }
     if (!std::isnan(value)) [[likely]]
       ++column.numbers;
     return value;
@@ -135,9 +141,14 @@ class ValueColumns {
 
   [[gnu::noinline]] void note_word(const Columns& columns, Column& column, std::string_view cell, Index line,
                                    Fault fault) {
-    if (column.words++ == 0)
-      column.first_fault = columns.place(line, column.col) + ": " + in_quotes(cell) + ' ' + fault;
-    if (column.role == Role::value) fail(column.first_fault);
+    const auto message = [&] {
+      return columns.place(line, column.col) + ": " + in_quotes(cell) + ' ' + fault;
+    };
+    if (column.role == Role::value) {
+      if (fault_.empty()) fault_ = message();
+      return;
+    }
+    if (column.words++ == 0) column.first_fault = message();
     if (says_total(cell)) total_line_ = total_line_ == 0 ? line : -1;
   }
 
@@ -180,6 +191,7 @@ class ValueColumns {
   bool whole_;
   std::vector<Column> channels_, watched_;
   std::vector<double> values_;
+  std::string fault_;  // of the last row
   Index missing_rows_ = 0, last_line_ = 0;
   Index total_line_ = 0;  // the only one that says "total"
 };

@@ -61,8 +61,7 @@ class LiveChance {
   /// The noise has another size. The further that is from the last, the less the old colour counts.
   void forget_scale(double ratio) {
     discard();
-    for (Level& level : levels_)
-      level.gains = static_cast<float>(level.gains / std::max(ratio / live.other_noise, 1.0));
+    loosen_colour(std::max(ratio / live.other_noise, 1.0));
     if (unit_free_) return;
     scale_ = scale_gains_ = least_scale_ = 0;
     for (Level& level : levels_) level.largest = infinity;
@@ -70,6 +69,10 @@ class LiveChance {
 
   /// Lets the next gains outweigh those so far sooner.
   void loosen_scale(double gains) { scale_gains_ = std::min(scale_gains_, gains); }
+
+  void loosen_colour(double factor) {
+    for (Level& level : levels_) level.gains = static_cast<float>(level.gains / factor);
+  }
 
   /// How many gains at the lowest level are new, and how many the scale rests on.
   double new_gains() const { return levels_[base_].count; }
@@ -85,7 +88,13 @@ class LiveChance {
     if (scale_ > 0 && lowest.sum > 0) {
       const double unit = scale_ * inflation(base_);
       mean_square_ += (squares_ / unit / unit - lowest.count * mean_square_) / (lowest.gains + lowest.count);
-      for (int k = base_; k < live_levels; ++k) levels_[k].learn(scale_ * inflation(k));
+      // Once a level is far calmer than it was, what is known of it and of those above is out of date.
+      bool is_outdated = false;
+      for (int k = base_; k < live_levels; ++k) {
+        is_outdated |= levels_[k].is_far_calmer(scale_ * inflation(k));
+        if (is_outdated) levels_[k].gains = 0;
+        levels_[k].learn(scale_ * inflation(k));
+      }
     }
     discard();
   }
@@ -122,6 +131,11 @@ class LiveChance {
     float count = 0;
     float gains = 0;   // that the ratio rests on
     double ratio = 0;  // of the mean gain to the scale
+
+    bool is_far_calmer(double unit) const {
+      return count >= static_cast<float>(live.steps_to_differ) &&
+             ratio > live.other_colour * std::max(sum / unit / count, 1.0);
+    }
 
     void learn(double unit) {
       if (count == 0) return;

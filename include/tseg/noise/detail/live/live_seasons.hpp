@@ -1,38 +1,58 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 #include <vector>
 
 #include <tseg/core/time.hpp>
 #include <tseg/noise/seasons.hpp>
+#include <tseg/numeric/detail/quantile.hpp>
 
 namespace tseg::detail {
 
 /// Takes seasons with stated periods out of one channel of a stream. Their shapes are fitted to the first
-/// two of the longest cycles, and then refined by each value.
+/// two of the longest cycles, and then refined by each value. A value that is far off moves nothing unless
+/// the last cycle had its like, so a change or an outage stays out of the shapes and a nightly job gets in.
 class LiveSeasons {
  public:
-  explicit LiveSeasons(const std::vector<double>& periods)
-      : periods_(periods), longest_(std::ranges::max(periods)) {}
+  explicit LiveSeasons(std::vector<double> periods) : periods_(std::move(periods)) {
+    std::ranges::sort(periods_);
+  }
 
   /// The value without its seasons; NaN until they are known.
   double remove(double time, double value) {
     if (std::isnan(value)) return value;
     if (cycles_.empty() && !collect(time, value)) return std::nan("");
-    for (const Cycle& cycle : cycles_) value -= cycle.season.at(time);
-    refine(time, value);
-    return value;
+    return take(time, value);
   }
-
-  /// The level has changed, which the shapes must not take up.
-  void restart() { level_rows_ = 0; }
 
  private:
   struct Cycle {
     Season season;
     double rows;  // in one period
+
+    double position(double time) const {
+      return static_cast<double>(season.shape.size()) *
+             seasonal::phase_of((time - season.origin) / season.period);
+    }
+
+    /// Moves the two entries around the time, each by its share.
+    void move(double time, double distance) {
+      const double place = position(time);
+      const auto entry = static_cast<std::size_t>(place);
+      const double beyond = place - static_cast<double>(entry);
+      season.shape[entry % season.shape.size()] += (1 - beyond) * distance;
+      season.shape[(entry + 1) % season.shape.size()] += beyond * distance;
+    }
+  };
+
+  /// The last value at one entry of the longest season.
+  struct Visit {
+    double time = -infinity;
+    double rest = 0;   // without the seasons
+    double error = 0;  // that less the level
   };
 
   /// Returns whether the shapes are now known, without this value.
@@ -41,63 +61,98 @@ class LiveSeasons {
       times_.pop_back();
       values_.pop_back();
     }
-    if (times_.empty() || times_.back() - times_.front() < 2 * longest_) {
+    if (times_.empty() || times_.back() - times_.front() < 2 * periods_.back()) {
       times_.push_back(time);
       values_.push_back(value);
       return false;
     }
-    const std::vector times = std::exchange(times_, {});
-    const std::vector values = std::exchange(values_, {});
+    fit(std::exchange(times_, {}), std::exchange(values_, {}));
+    return true;
+  }
+
+  void fit(const std::vector<double>& times, const std::vector<double>& values) {
+    constexpr double most_entries = 4096;
     const auto series = timed(times, values);
     const double step = median_step(series);
     for (Season& season : find_seasons(series, 0, {.periods = periods_})) {
       const double rows = season.period / step;
-      std::vector<double> shape(static_cast<std::size_t>(std::clamp(std::round(rows), 2.0, most_entries)));
+      const double entries = std::clamp(std::round(rows), 2.0, most_entries);
+      std::vector<double> shape(static_cast<std::size_t>(entries));
       for (std::size_t i = 0; i < shape.size(); ++i)
-        shape[i] =
-            season.at(time + season.period * static_cast<double>(i) / static_cast<double>(shape.size()));
+        shape[i] = season.at(times[0] + season.period * static_cast<double>(i) / entries);
       season.shape = std::move(shape);
-      season.origin = time;
+      season.origin = times[0];
       cycles_.push_back({std::move(season), rows});
     }
-    longest_rows_ = longest_ / step;
-    rows_ = static_cast<double>(times.size());
-    return true;
+    const Index rows = std::ssize(times);
+    const auto rest = [&](Index row) { return without_seasons(times[row], values[row]); };
+    level_ = sampled_quantile(rows, 0.5, rest);
+    limit_ =
+        far * sampled_quantile(rows, usual_share, [&](Index row) { return std::abs(rest(row) - level_); });
+    visits_.assign(cycles_.back().season.shape.size(), {.rest = level_});
+    rows_ = static_cast<double>(rows);
+    next_review_ = 2 * rows_;
+    for (Index row = 0; row < rows; ++row) take(times[row], values[row]);
+    rows_ = next_review_ = static_cast<double>(rows);
   }
 
-  /// Moves each shape a little towards the value, and no further for a spike than for three usual distances.
-  void refine(double time, double rest) {
-    level_rows_ = std::min(level_rows_ + 1, longest_rows_);
-    const double distance = level_rows_ > 1 ? rest - level_ : 0;
-    const double limit = 3 * usual_distance_;
-    const double error = std::clamp(distance, -limit, limit);
-    level_ = level_rows_ > 1 ? level_ + (level_rows_ > fewest_rows ? error : distance) / level_rows_ : rest;
-    distances_ = std::min(distances_ + 1, longest_rows_);
-    const bool is_judged = distances_ > fewest_rows && limit > 0;
-    usual_distance_ += (std::abs(is_judged ? error : distance) - usual_distance_) / distances_;
-    ++rows_;
-    if (level_rows_ < longest_rows_ / 4) return;
-    for (auto& [season, rows] : cycles_) {
-      const auto entries = static_cast<double>(season.shape.size());
-      const double cycles = std::min(rows_ / rows, most_cycles * longest_rows_ / rows);
-      const double move = error * std::min(entries / rows, 1.0) / cycles;
-      const double position = entries * seasonal::phase_of((time - season.origin) / season.period);
-      const auto entry = static_cast<std::size_t>(position);
-      const double beyond = position - static_cast<double>(entry);
-      season.shape[entry % season.shape.size()] += (1 - beyond) * move;
-      season.shape[(entry + 1) % season.shape.size()] += beyond * move;
+  double without_seasons(double time, double value) const {
+    for (const Cycle& cycle : cycles_) value -= cycle.season.at(time);
+    return value;
+  }
+
+  double take(double time, double value) {
+    constexpr double most_cycles = 16;
+    const double rest = without_seasons(time, value);
+    const double error = rest - level_;
+    Cycle& longest = cycles_.back();
+    if (std::abs(error) <= limit_) {
+      for (Cycle& cycle : cycles_) {
+        const double entries = std::min(static_cast<double>(cycle.season.shape.size()), cycle.rows);
+        cycle.move(time, error * entries / std::min(rows_, most_cycles * longest.rows));
+      }
     }
+    Visit& visit = visits_[static_cast<std::size_t>(std::lround(longest.position(time))) % visits_.size()];
+    if (std::abs(time - visit.time) > longest.season.period / 2) {
+      const bool is_far = std::min(std::abs(error), std::abs(visit.error)) > limit_;
+      const bool recurs = is_far && std::abs(rest - visit.rest) < std::abs(error) / 2;
+      const double jump = recurs ? (rest + visit.rest) / 2 - level_ : 0;
+      longest.move(time, jump);
+      visit = {time, rest - jump, error};
+    }
+    if (++rows_ > next_review_) review(time);
+    return rest;
   }
 
-  static constexpr double most_entries = 2048, most_cycles = 16, fewest_rows = 8;
+  /// The level and the limit follow the last cycle.
+  [[gnu::noinline]] void review(double now) {
+    constexpr double reviews = 8;  // in a cycle
+    next_review_ = rows_ + cycles_.back().rows / reviews;
+    // Entries may lie idle, as at night in a feed of office hours.
+    std::array<double, most_sampled> rests, errors;
+    std::size_t count = 0;
+    const Subsample sampled({0, std::ssize(visits_)}, most_sampled);
+    for (Index i = 0; i < sampled.size(); ++i) {
+      const Visit& visit = visits_[sampled[i]];
+      if (std::abs(now - visit.time) > 2 * periods_.back()) continue;
+      rests[count] = visit.rest;
+      errors[count++] = std::abs(visit.error);
+    }
+    if (count < fewest_sampled) return;
+    level_ = quantile({rests.data(), count}, 0.5);
+    limit_ = far * quantile({errors.data(), count}, usual_share);
+  }
 
-  std::vector<double> periods_;
-  double longest_, longest_rows_ = 0;
+  // Three deviations of Gaussian noise, by a quantile that a change in half of a cycle leaves alone.
+  static constexpr double usual_share = 0.4, far = 6;
+  static constexpr std::size_t most_sampled = 256, fewest_sampled = 2;
+
+  std::vector<double> periods_;         // ascending
   std::vector<double> times_, values_;  // until the shapes are known
   std::vector<Cycle> cycles_;
-  double rows_ = 0;
-  double level_ = 0, level_rows_ = 0;
-  double usual_distance_ = 0, distances_ = 0;
+  std::vector<Visit> visits_;
+  double rows_ = 0, next_review_ = 0;
+  double level_ = 0, limit_ = 0;
 };
 
 }  // namespace tseg::detail

@@ -15,6 +15,7 @@ struct LiveTuning {
   double standard_errors = 2.6;  ///< Within which the noise passes for white, or for Gaussian.
   double largest_gain = 12;      ///< In expected gains. What a larger one adds is a change, not chance.
   double other_scale = 4;        ///< Gains that are this many times the last ones replace them.
+  double other_colour = 8;       ///< The same for a level's gains that fall against the scale.
   double scale_memory = 4096;    ///< In gains.
   double colour_memory = 8192;   ///< In gains at each level.
   Index shortest_segment = 4;    ///< In settling times. What ends a shorter segment counts as chance.
