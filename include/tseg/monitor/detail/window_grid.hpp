@@ -49,9 +49,9 @@ class WindowGrid {
   void advance(const auto& visit) {
     const std::uint64_t rows = ++rows_;
     std::size_t second = places_.back();
-#pragma GCC unroll 2
+#pragma GCC unroll 12
     for (int level = 0; level < live_levels; ++level) {
-      const std::size_t first = std::exchange(places_[level], static_cast<std::uint16_t>(second));
+      const std::size_t first = std::exchange(places_[level], static_cast<std::uint32_t>(second));
       const std::uint64_t blocks = rows >> level;
       const bool is_aligned = blocks % 2 == 0;
       if (is_aligned || (level >= overlapping_from && blocks > 1)) {
@@ -63,12 +63,12 @@ class WindowGrid {
       second = first;
       if (!is_aligned) break;
     }
-    places_.back() = static_cast<std::uint16_t>(second);
+    places_.back() = static_cast<std::uint32_t>(second);
   }
 
  private:
   std::array<Window<Summary>, live_levels + 1> windows_;
-  std::array<std::uint16_t, live_levels + 1> places_;  // of each level's block, then of the newest window
+  std::array<std::uint32_t, live_levels + 1> places_;  // of each level's block, then of the newest window
   std::uint64_t rows_ = 0;
 };
 
