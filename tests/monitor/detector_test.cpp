@@ -51,7 +51,7 @@ TEST_CASE("an alarm's fits are those of the rows on each side of its start") {
 }
 
 TEST_CASE("a huge step is reported within a few rows, whatever the unit, the offset and the model") {
-  const double unit = GENERATE(1e-30, 1.0, 1e30);
+  const double unit = GENERATE(1e-60, 1.0, 1e100);
   const Index at = GENERATE(300, 1021);
   Eigen::VectorXd y = noise(1500, 4).array() + 1e6;
   y.tail(1500 - at).array() += 1000;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include <tseg/core/error.hpp>
 #include <tseg/noise/detail/live/live_chance.hpp>
 #include <tseg/noise/detail/spikes.hpp>
 #include <tseg/numeric/detail/distributions.hpp>
@@ -40,7 +41,10 @@ struct ModelSizes {
 /// The gain that raises an alarm, for windows of each level, and the most that one row may add to it.
 class Thresholds {
  public:
-  Thresholds(double run_length, const ModelSizes& sizes) : run_length_(run_length), sizes_(sizes) {}
+  Thresholds(double run_length, const ModelSizes& sizes) : run_length_(run_length), sizes_(sizes) {
+    require(sizes.base() < live_levels, "a detector's model may have a minimum size of ",
+            1 << (live_levels - 1), " rows at most; got ", sizes.min_size);
+  }
 
   const ModelSizes& sizes() const { return sizes_; }
 
@@ -66,8 +70,8 @@ class Thresholds {
     // Gains spread widely if a few parameters dominate them, which lasts, or under heavy tails, which average
     // out. The first is assumed as far as it can explain the spread.
     const double heaviness = std::max(0.0, (1 + chance.excess) / sizes_.parameters - 1);
-    const double halvings =
-        std::ceil(4 * std::log2(1 + live.dominance * chance.excess)) / 4;  // seldom changes
+    // The freedom moves in steps, so that the quantiles are seldom computed.
+    const double halvings = std::ceil(4 * std::log2(1 + live.dominance * chance.excess)) / 4;
     set_freedom(sizes_.parameters * std::exp2(-halvings));
 
     const auto unit_at = [&](int level) {
@@ -94,8 +98,8 @@ class Thresholds {
   }
 
  private:
-  /// Each window gets a share of the false alarms, which grows
-  /// with its length up to a sixteenth of the run length.
+  /// Each window gets a share of the false alarms, which grows with its length up to a sixteenth of the run
+  /// length. The leader's share of them, and how that depends on the run length, were fitted by simulation.
   void set_freedom(double freedom) {
     freedom = std::max(freedom, 1.0);
     if (freedom == freedom_) return;

@@ -78,12 +78,12 @@ class LiveChance {
   double new_gains() const { return levels_[base_].count; }
   double known_gains() const { return unit_free_ ? levels_[base_].gains : scale_gains_; }
 
-  /// Takes in the new gains. `inflation(level)` is what a gain there is worth in white noise for its few
-  /// rows.
+  /// Takes in the new gains. `inflation(level)` is what a gain there is worth for its few rows.
   void learn(const auto& inflation) {
     const Level& lowest = levels_[base_];
     const auto is_void = [](const Level& level) { return !std::isfinite(level.sum); };  // a cost was infinite
     if (std::ranges::any_of(levels_, is_void)) return discard();
+    if (!std::isfinite(squares_)) squares_ = 0;  // of values beyond 1e77, whose tails then go unmeasured
     if (!unit_free_ && lowest.count > 0) learn_scale(lowest.sum / lowest.count, lowest.count);
     if (scale_ > 0 && lowest.sum > 0) {
       const double unit = scale_ * inflation(base_);
