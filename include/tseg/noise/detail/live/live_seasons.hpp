@@ -53,6 +53,7 @@ class LiveSeasons {
     double time = -infinity;
     double rest = 0;   // without the seasons
     double error = 0;  // that less the level
+    double earlier_error = 0;
   };
 
   /// Returns whether the shapes are now known, without this value.
@@ -98,7 +99,7 @@ class LiveSeasons {
 
   double without_seasons(double time, double value) const {
     for (const Cycle& cycle : cycles_) value -= cycle.season.at(time);
-    return value;
+    return value + drift_;
   }
 
   double take(double time, double value) {
@@ -107,9 +108,12 @@ class LiveSeasons {
     const double error = rest - level_;
     Cycle& longest = cycles_.back();
     if (std::abs(error) <= limit_) {
+      const double gain = std::max({longest.rows / rows_, 1 / most_cycles, persistence_});
+      const double rise = gain * error / longest.rows;  // of a shape's mean
       for (Cycle& cycle : cycles_) {
         const double entries = std::min(static_cast<double>(cycle.season.shape.size()), cycle.rows);
-        cycle.move(time, error * entries / std::min(rows_, most_cycles * longest.rows));
+        cycle.move(time, rise * entries);
+        drift_ += rise / share_in_use_;
       }
     }
     Visit& visit = visits_[static_cast<std::size_t>(std::lround(longest.position(time))) % visits_.size()];
@@ -118,29 +122,37 @@ class LiveSeasons {
       const bool recurs = is_far && std::abs(rest - visit.rest) < std::abs(error) / 2;
       const double jump = recurs ? (rest + visit.rest) / 2 - level_ : 0;
       longest.move(time, jump);
-      visit = {time, rest - jump, error};
+      visit = {time, rest - jump, error - jump, visit.error};
     }
     if (++rows_ > next_review_) review(time);
     return rest;
   }
 
-  /// The level and the limit follow the last cycle.
+  /// The level, the limit and the persistence follow the last cycle.
   [[gnu::noinline]] void review(double now) {
     constexpr double reviews = 8;  // in a cycle
     next_review_ = rows_ + cycles_.back().rows / reviews;
     // Entries may lie idle, as at night in a feed of office hours.
     std::array<double, most_sampled> rests, errors;
     std::size_t count = 0;
+    double products = 0, squares = 0;
     const Subsample sampled({0, std::ssize(visits_)}, most_sampled);
     for (Index i = 0; i < sampled.size(); ++i) {
       const Visit& visit = visits_[sampled[i]];
       if (std::abs(now - visit.time) > 2 * periods_.back()) continue;
       rests[count] = visit.rest;
       errors[count++] = std::abs(visit.error);
+      const double latest = std::clamp(visit.error, -limit_, limit_);
+      const double earlier = std::clamp(visit.earlier_error, -limit_, limit_);
+      products += latest * earlier;
+      squares += std::max(latest * latest, earlier * earlier);
     }
     if (count < fewest_sampled) return;
+    share_in_use_ = static_cast<double>(count) / static_cast<double>(sampled.size());
     level_ = quantile({rests.data(), count}, 0.5);
-    limit_ = far * quantile({errors.data(), count}, usual_share);
+    const double trust = static_cast<double>(count) / most_sampled;
+    limit_ = std::lerp(limit_, far * quantile({errors.data(), count}, usual_share), trust);
+    persistence_ = squares > 0 ? products / squares - 1 / std::sqrt(static_cast<double>(count)) : 0;
   }
 
   // Three deviations of Gaussian noise, by a quantile that a change in half of a cycle leaves alone.
@@ -153,6 +165,9 @@ class LiveSeasons {
   std::vector<Visit> visits_;
   double rows_ = 0, next_review_ = 0;
   double level_ = 0, limit_ = 0;
+  double drift_ = 0;         // of the shapes' means, which is given back so that they never take up the level
+  double persistence_ = 0;   // of the errors from one cycle to the next, which calls for larger moves
+  double share_in_use_ = 1;  // of the entries
 };
 
 }  // namespace tseg::detail
