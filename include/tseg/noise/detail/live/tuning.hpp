@@ -4,7 +4,7 @@
 
 namespace tseg::detail {
 
-/// The constants of `Detector`, all chosen on simulated noise. docs/alarms.md explains the method.
+/// The constants of `Detector`, chosen on simulated noise and checked on the recordings in docs/alarms.md.
 struct LiveTuning {
   // Readings.
   double leap = 4;            ///< In usual steps, which is 6.5 deviations of Gaussian noise.
