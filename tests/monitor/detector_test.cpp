@@ -105,6 +105,21 @@ TEST_CASE("each model reports the change that it fits") {
   }
 }
 
+TEST_CASE("a sudden change of spread is seldom taken for one of level, nor the reverse") {
+  int spreads = 0, levels = 0;
+  for (int seed = 0; seed < 50; ++seed) {
+    const auto kind_of = [](const Eigen::VectorXd& y) {
+      return alarms_of(Detector(Mean<Likelihood>{}, rare), y).at(0).kind;
+    };
+    Eigen::VectorXd y = noise(400, seed);
+    levels += kind_of(y + stairs({0, 0, 0, 3.0 + seed % 5}, 100)) == ChangeKind::level ? 1 : 0;
+    y.tail(100) *= 20;
+    spreads += kind_of(y) == ChangeKind::spread ? 1 : 0;
+  }
+  CHECK(spreads >= 42);
+  CHECK(levels >= 45);
+}
+
 TEST_CASE("channels count alike in any units, and the alarm names those that changed") {
   Eigen::MatrixXd x(2000, 4);
   for (Index col = 0; col < 4; ++col) x.col(col) = noise(2000, 10 + col);

@@ -35,7 +35,7 @@ void name_channels(Alarm<Fit, Eigen::Dynamic>& alarm, Index channels, const auto
 /// A model with a cost for each channel fits levels or lines to them, and perhaps spreads. The divergence of
 /// two Gaussians is the sum of a part for the means and one for the variances, and the larger names the kind.
 template <class M, class Rows>
-void name_kind(auto& alarm, const Rows& rows, Index row) {
+void name_kind(auto& alarm, const Rows& rows, Index row, [[maybe_unused]] double length) {
   const Index channel = alarm.channels[0];
   const double shift = alarm.to - alarm.from;
   alarm.kind = ChangeKind::level;
@@ -48,17 +48,20 @@ void name_kind(auto& alarm, const Rows& rows, Index row) {
     const double before = channel_of(alarm.before.variance, channel);
     const double after = channel_of(alarm.after.variance, channel);
     const double by_spread = before > 0 ? after - before - before * std::log(after / before) : after;
-    if (shift * shift >= by_spread) return;
+    constexpr double by_chance = 8;  // a few widely spread rows often lie to one side
+    if (shift * shift >= by_spread + by_chance * std::max(after - before, 0.0) / length) return;
     alarm.kind = ChangeKind::spread;
     alarm.from = std::sqrt(before);
     alarm.to = std::sqrt(after);
   }
 }
 
-/// The alarm for a change at the start of the window, raised by this row, whose `row` is yet to be set.
+/// The alarm for a change at the start of a window of that length, raised by this row, whose `row` is yet to
+/// be set.
 template <class M, int Channels, class Rows>
 auto describe_alarm(const ScaledModel<M, Channels>& model, const Window<typename M::Summary>& window,
-                    const Rows& rows, Index row, const UsualSteps<Channels>& steps) {
+                    const Rows& rows, Index row, [[maybe_unused]] LongIndex length,
+                    const UsualSteps<Channels>& steps) {
   using Fit = FitOf<M, Rows>;
   Alarm<Fit, Channels> alarm{.start = window.first_row,
                              .start_time = window.first_time,
@@ -85,7 +88,7 @@ auto describe_alarm(const ScaledModel<M, Channels>& model, const Window<typename
     const Index channel = std::min(alarm.channels[0], channels_in(alarm.before.predict(rows, row)) - 1);
     alarm.from = channel_of(alarm.before.predict(rows, row), channel);
     alarm.to = channel_of(alarm.after.predict(rows, row), channel);
-    if constexpr (HasChannelCosts<const M>) name_kind<M>(alarm, rows, row);
+    if constexpr (HasChannelCosts<const M>) name_kind<M>(alarm, rows, row, static_cast<double>(length));
   }
   return alarm;
 }

@@ -36,7 +36,7 @@ class Watch {
   using Found = std::optional<Alarm<Fit, Channels>>;
 
   /// How many rows before the newest it may read again.
-  static constexpr Index rows_to_refit = 12;
+  static constexpr Index rows_to_refit = 16;
 
   Watch(Sentry<M, Channels> sentry, const Wanted& wanted, LongIndex first_row, double first_time)
       : sentry_(std::move(sentry)), wanted_(wanted), begin_(first_row), begin_time_(first_time) {}
@@ -66,8 +66,9 @@ class Watch {
       begin_ = window.first_row;
       begin_time_ = window.first_time;
     }
-    auto alarm = describe_alarm(sentry_.model(), window, rows, row, steps);
-    if (!is_large(alarm, window, first + row + 1 - window.first_row)) {
+    const LongIndex length = first + row + 1 - window.first_row;
+    auto alarm = describe_alarm(sentry_.model(), window, rows, row, length, steps);
+    if (!is_large(alarm, window, length)) {
       unreported_ = window.before;
       return {};
     }
@@ -106,13 +107,39 @@ class Watch {
     if (start < oldest) return window;
     auto begin = static_cast<Index>(start);
     while (!is_usable(begin)) ++begin;
-    window.first_row = first + begin;
-    window.first_time = rows.time(begin);
-    overwrite(model(), window.rows, rows, begin);
-    for (Index i = begin + 1; i <= row; ++i) {
-      if (is_usable(i)) append_row(model(), window.rows, rows, i);
+    read(window, rows, {begin, row + 1}, first);
+    // Windows of the grid that are long enough for the model often begin before the change.
+    const bool is_placed = sentry_.far_rows() > longest_spike || min_size(model()) == 1;
+    return is_placed ? window : best_within(window, rows, {begin, row + 1}, first);
+  }
+
+  /// Makes the window's rows those of the span, whose first is usable. Returns how many are.
+  Index read(Window<Summary>& window, Rows rows, Span span, LongIndex first) const {
+    window.first_row = first + span.begin;
+    window.first_time = rows.time(span.begin);
+    overwrite(model(), window.rows, rows, span.begin);
+    Index samples = 1;
+    for (Index i = span.begin + 1; i < span.end; ++i) {
+      if (!can_use(model(), rows, i)) continue;
+      append_row(model(), window.rows, rows, i);
+      ++samples;
     }
-    return window;
+    return samples;
+  }
+
+  /// The window, or the later start in its span that costs least.
+  Window<Summary> best_within(Window<Summary> window, Rows rows, Span span, LongIndex first) const {
+    const auto cost = [this](const Window<Summary>& own) {
+      return sentry_.model().cost(own.before) + sentry_.model().cost(own.rows);
+    };
+    Window<Summary> best = window;
+    for (Index last = span.begin, row = span.begin + 1; row < span.end; ++row) {
+      if (!can_use(model(), rows, row)) continue;
+      append_row(model(), window.before, rows, std::exchange(last, row));
+      if (read(window, rows, {row, span.end}, first) < min_size(model())) break;
+      if (cost(window) < cost(best)) best = window;
+    }
+    return best;
   }
 
   /// Whether the change reaches the least size by a margin, since what is detected early seems too large.

@@ -182,7 +182,10 @@ class LiveChance {
     if (first == live_levels) return ratios;
 
     const auto believed = [&](int k) { return k < first ? ChanceGains{1, infinity} : gains_at(k); };
-    ChanceCurve curve(Index{1} << base_, believed(base_), infinity);
+    // The curve trusts its first step in full. A likelihood has too few gains for that, so it starts flat.
+    const bool starts_flat = unit_free_ && base_ > 0;
+    ChanceCurve curve(Index{1} << (starts_flat ? base_ - 1 : base_), believed(base_), infinity);
+    if (starts_flat) curve.extend({curve.at(1), infinity});
     for (int k = base_ + 1; k < live_levels && curve.extend(believed(k));) ++k;
     for (int k = base_; k <= live_levels; ++k) ratios[k] = curve.at(std::ldexp(1, k));
     return ratios;
