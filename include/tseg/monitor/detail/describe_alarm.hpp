@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include <tseg/core/time.hpp>
 #include <tseg/monitor/alarm.hpp>
 #include <tseg/monitor/detail/scaled_model.hpp>
 #include <tseg/monitor/detail/window_grid.hpp>
